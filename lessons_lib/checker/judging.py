@@ -30,7 +30,7 @@ def judge(name: str, exercise: Exercise, function: Any) -> Verdict:
         if runs[-1].error:
             break
     if isinstance(runs[0].error, NotImplementedError):
-        return Verdict(False, "not-attempted", f"{name}: not attempted yet")
+        return Verdict(name=name, mistake="not-attempted")
     if failed := [one for one in runs if not one.right or one.changed]:
         findings = _mutation(runs) + _explain_ordinary(exercise, function, runs)
         return _rejection(name, exercise, findings, failed[-1])
@@ -46,7 +46,7 @@ def judge(name: str, exercise: Exercise, function: Any) -> Verdict:
     if any("overflow" in one.warned for one in runs):
         section, message = CAUSES["overflow-warning"]
         remarks += [message, _pointer(section)]
-    return Verdict(True, None, f"{name}: correct", remarks)
+    return Verdict(name=name, right=True, advice=remarks)
 
 
 def _mutation(runs: list[Run]) -> list[Finding]:
@@ -166,7 +166,7 @@ def _rejection(
     sections = [CAUSES[cause][0] for cause in causes if CAUSES[cause][0]]
     advice.append(_pointer(sections[0] if sections else exercise.section))
     evidence = _evidence(exercise, failed) if failed else ""
-    return Verdict(False, "+".join(causes) or None, f"{name}: not right yet", advice, evidence)
+    return Verdict(name=name, mistake="+".join(causes) or None, advice=advice, evidence=evidence)
 
 
 def _pointer(section: str) -> str:
