@@ -1,23 +1,29 @@
 """The data sets of the course. Their origins and file formats are in data/README.md."""
 
+import contextlib
+import functools
 import gzip
 import hashlib
 import io
-import re
 import zipfile
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-Array = np.ndarray
+from lessons_lib.arguments import check_shapes
+from lessons_lib.model import Array
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel holds the data inside the package; a clone holds it beside the package.
 DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
 PENGUINS = DATA / "penguins.csv"
+BANK = DATA / "bank.csv"
 IRIS_MD5 = "f2e7fef362afb4843f0c6e617e466ed3"
 CSV_LIMIT = 1_000_000_000  # bytes; all of MNIST takes an eighth of this
+LINE_LIMIT = 1_000_000  # characters read at once; an image takes about 2,000
+SEPARATORS = str.maketrans(",;|\"'", "     ")  # no pixel holds one, so all can stand for a space
 
 
 def load_mnist(split: str = "train") -> tuple[Array, Array]:
@@ -50,61 +56,57 @@ def load_iris_pair() -> tuple[Array, Array]:
 
 def hold_out(X: Array, y: Array) -> tuple[Array, Array, Array, Array]:
     """X_train, y_train, X_val, y_val: the first four fifths of the rows, then the rest."""
+    check_shapes({"X": X, "y": y})
     cut = len(y) * 4 // 5
     return X[:cut], y[:cut], X[cut:], y[cut:]
 
 
 def read_mnist_csv(path: str | Path) -> tuple[Array, Array]:
     """As `load_mnist`, from a CSV (or .csv.gz) whose rows are a digit and then 784 pixels."""
-    import pandas as pd  # slow to import, and the other loaders do without it
-
     path = Path(path).expanduser()
-    if path.stat().st_size > CSV_LIMIT:
-        raise ValueError(f"{path.name} is over the limit of {CSV_LIMIT:,} bytes.")
-    opener = gzip.open if path.suffix == ".gz" else open
-    with opener(path, "rt", encoding="utf-8-sig", errors="replace") as file:
-        text = file.read(CSV_LIMIT + 1)
-    if len(text) > CSV_LIMIT:
-        raise ValueError(f"{path.name} unpacks to more than {CSV_LIMIT:,} bytes.")
-    rows = _image_rows(text, path.name)
-    table = pd.read_csv(io.StringIO("\n".join(rows.values())), header=None, low_memory=False)
-    values = table.apply(pd.to_numeric, errors="coerce").to_numpy(dtype=np.float32)
-    wrong = ~((values >= 0) & (values <= 255) & (values == np.floor(values)))
-    wrong[:, 0] |= values[:, 0] > 9
-    if wrong.any():
-        row, column = np.argwhere(wrong)[0]
-        expected = "a pixel, a whole number from 0 to 255" if column else "a digit from 0 to 9"
-        raise ValueError(
-            f"{path.name}, line {list(rows)[row]}, column {column + 1}: "
-            f"expected {expected}, but found {table.iat[row, column]}."
-        )
-    if values[:, 1:].any() and not values[:, 0].any() and values[:, -1].any():
-        raise ValueError(f"{path.name} seems to have the digit last in each row; put it first.")
-    return values[:, 1:].astype(np.uint8), values[:, 0].astype(int)
-
-
-def _image_rows(text: str, name: str) -> dict[int, str]:
-    """The lines that hold images, by line number, with commas between their values."""
-    rows: dict[int, str] = {}
-    numbered_columns = {",".join(map(str, range(first, first + 784))) for first in (0, 1, 2)}
-    for number, line in enumerate(text.split("\n"), start=1):
-        row = line.replace('"', "").strip(" ,;|\t")
-        separator = next((mark for mark in ";\t|," if mark in row), " ")
-        if separator != ",":
-            row = row.replace(",", ".").replace(separator, ",")
-        if not row or row.partition(",")[2] in numbered_columns:
+    pixels, digits = bytearray(), bytearray()
+    for number, line in enumerate(_lines(path), start=1):
+        cells = line.translate(SEPARATORS).split()
+        # An image has only 256 shades for its 784 pixels, so cells that mostly differ are names.
+        if not cells or (not digits and len(set(cells)) > len(cells) / 2):
             continue
-        if not rows and len(re.findall(r"(?:^|,) *[\d.e+]+ *(?=,|$)", row)) < 100:
-            continue  # a title or a header: an image, even a damaged one, is mostly numbers
-        if (count := row.count(",") + 1) != 785:
-            raise ValueError(
-                f"{name}, line {number}: expected 785 values (a digit, then 784 pixels), "
-                f"but found {count}."
-            )
-        rows[number] = row
-    if not rows:
-        raise ValueError(f"{name} has no row of 785 numbers in UTF-8 text.")
-    return rows
+        try:
+            if len(cells) != 785:
+                raise ValueError(f"expected 785 values (a digit, 784 pixels), not {len(cells)}")
+            digits.append(_whole_number(cells[0]))
+            pixels.extend(map(_whole_number, cells[1:]))
+            if digits[-1] > 9:
+                raise ValueError(f"expected a digit from 0 to 9 first, not {cells[0]}")
+        except ValueError as error:
+            raise ValueError(f"{path.name}, line {number}: {error}.") from None
+    if not digits:
+        raise ValueError(f"{path.name} has no row of 785 whole numbers from 0 to 255.")
+    images = np.frombuffer(pixels, np.uint8).reshape(-1, 784)
+    if not any(digits) and images[:, -1].any():  # in MNIST, the corners are blank
+        raise ValueError(f"{path.name} seems to have the digit last in each row; put it first.")
+    return images, np.array(digits, dtype=int)
+
+
+def _lines(path: Path) -> Iterator[str]:
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            file.seek(CSV_LIMIT)
+            if file.read(1):
+                raise ValueError(f"{path.name} is over the limit of {CSV_LIMIT:,} bytes of text.")
+            file.seek(0)
+            text = io.TextIOWrapper(file, "utf-8-sig", errors="replace")
+            while line := text.readline(LINE_LIMIT):
+                yield line
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise ValueError(f"{path.name} is cut short or damaged: {error}.") from None
+
+
+@functools.lru_cache(maxsize=1024)  # the same few spellings come millions of times
+def _whole_number(cell: str) -> int:
+    with contextlib.suppress(ValueError):
+        if float(cell) in range(256):
+            return int(float(cell))
+    raise ValueError(f"expected a whole number from 0 to 255, in UTF-8, not {cell[:20]!r}")
 
 
 def _load_digits(split: str, wanted: list[int]) -> tuple[Array, Array]:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from lessons_lib.model import Array, checked
+from lessons_lib.arguments import checked
+from lessons_lib.model import Array
 
 
 @checked

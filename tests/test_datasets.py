@@ -3,6 +3,7 @@ import hashlib
 import re
 import shutil
 import struct
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -77,6 +78,8 @@ AS_SAVED = {
     "title and gaps": "MNIST, 2024\n\n" + HEADER + CLEAN.replace("\n", "\n,,,\n"),
     "BOM and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
     "semicolons": (HEADER + CLEAN).replace(",", ";"),
+    "spaced names": HEADER.replace("pixel", "pixel ") + CLEAN,
+    "spaces": CLEAN.replace(",", " "),
     "tabs": CLEAN.replace(",", "\t"),
     "padded": CLEAN.replace(",", " , "),
     "quoted": re.sub(r"\d+", r'"\g<0>"', CLEAN),
@@ -103,8 +106,8 @@ def test_a_gzipped_csv(tmp_path):
     [
         (HEADER, "no row of 785"),
         (CLEAN[:-40], "line 4: expected 785"),
-        (CLEAN.replace(",0,", ",x,", 1), "line 1, column 2"),
-        (CLEAN.replace(",0,", ",,", 1), "line 1, column 2"),
+        (CLEAN.replace(",0,", ",x,", 1), "line 1: .* not 'x'"),
+        (CLEAN.replace(",0,", ",,", 1), "line 1: expected 785"),
         (CLEAN.replace(",0,", ",0.5,", 1), "whole number"),
         ("12" + CLEAN[1:], "a digit from 0 to 9"),
         (re.sub(r"(?m)^(\d),(.*)$", r"\2,\1", CLEAN), "digit last"),
@@ -121,3 +124,32 @@ def test_a_csv_over_the_limit_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(datasets, "CSV_LIMIT", 100)
     with pytest.raises(ValueError, match="over the limit"):
         datasets.read_mnist_csv(shutil.copy(datasets.PENGUINS, tmp_path))
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda b: b[:-30], lambda b: b[5:], lambda b: b[:40] + bytes(30) + b[70:]]
+)
+def test_a_damaged_gzip_is_named(damage, tmp_path):
+    (tmp_path / "mnist.csv.gz").write_bytes(damage(gzip.compress(CLEAN.encode())))
+    with pytest.raises(ValueError, match="mnist.csv.gz is cut short or damaged"):
+        datasets.read_mnist_csv(tmp_path / "mnist.csv.gz")
+
+
+def test_a_csv_takes_little_more_memory_than_its_images(tmp_path):
+    (tmp_path / "mnist.csv").write_text(CLEAN * 250)
+    tracemalloc.start()
+    images, _ = datasets.read_mnist_csv(tmp_path / "mnist.csv")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(images) == 1000 and peak < 2 * images.nbytes
+
+
+def test_hold_out_keeps_the_last_fifth_and_refuses_mismatched_lengths():
+    assert datasets.hold_out(list("abcde"), range(5)) == (
+        list("abcd"),
+        range(4),
+        ["e"],
+        range(4, 5),
+    )
+    with pytest.raises(ValueError, match="X has 4 but y has 3"):
+        datasets.hold_out(IMAGES, DIGITS[:3])

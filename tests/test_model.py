@@ -1,6 +1,8 @@
 """The taught mathematics against independent oracles, and what it does with wrong arguments."""
 
 import copy
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -149,11 +151,49 @@ w, b, X, y = problem()
         (lambda: model.bce(y, X @ w), "Are these scores"),
         (lambda: model.step(w, b, X, y, -1), "uphill"),
         (lambda: model.train(X, y, epochs=2.5), "whole number"),
-        (lambda: model.train(*problem(m=60)[2:], lr=100), "diverged"),
-        (lambda: model.train_in_batches(*problem(m=60)[2:], lr=100), "diverged"),
+        (lambda: model.train(X, y, start=(w[:2], b)), "one weight for each column"),
+        (lambda: model.train(X, y, start=0), "a pair"),
+        (lambda: model.step(w, b, 1e10 * X, y, lr=1e300), "overflowed"),
         (lambda: model.train(1e10 * X, y, lr=1e300), "learning rate"),
     ],
 )
 def test_a_wrong_call_names_its_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("train", [model.train, model.train_in_batches])
+def test_a_diverging_run_warns_and_can_be_watched(train):
+    _, _, X, y = problem(m=60)
+    with pytest.warns(RuntimeWarning, match="diverged.*learning rate") as caught:
+        w, b, history = train(X, y, lr=100, epochs=5)
+    assert caught[0].filename == __file__
+    assert len(history) == 6 and model.loss(w, b, X, y) > np.log(2)
+
+
+def test_a_learners_own_functions_can_be_checked():
+    @model.checked
+    def penalty(w, l2):
+        return l2 / 2 * w @ w
+
+    @model.checked
+    def training_accuracy(w, b, /, X, y, *rest, **options):
+        return np.mean(model.predict(w, b, X) == y)
+
+    @model.checked
+    def score(X, y):
+        return model.loss(w, b, X, y[:, None])
+
+    assert penalty([3, 4], 2) == 25
+    assert training_accuracy([1], 0, [[1], [2]], [1, 0], "more", more=1) == 0.5
+    with pytest.raises(ValueError, match="must be flat"):
+        score(X, y)
+
+
+def test_the_core_needs_numpy_alone():
+    code = """import sys, numpy
+before = set(sys.modules)
+from lessons_lib import datasets, metrics, model, solver
+print(*{name.split(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"""
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert set(loaded) <= {"lessons_lib", "numpy"}
