@@ -1,40 +1,42 @@
 """Run in a lesson's kernel after its last cell: take every control to both ends of its range."""
 
-import itertools
-import warnings
-from unittest import mock
 
-import ipywidgets
-from IPython.display import DisplayHandle
+def move_controls(count):
+    """Print the text of the first `count` figures with controls, back at their starting values.
 
+    Everything is local to this function, so that it rebinds none of the lesson's names.
+    """
+    import itertools
+    import warnings
 
-def ends(control):
-    if isinstance(control, ipywidgets.FloatSlider):
-        return control.min, control.max
-    return control.options[0], control.options[-1]
+    import ipywidgets
 
+    from lessons_lib import plots, sliders
 
-def move(controls):
-    """Visit every corner of the controls' ranges, and return the picture back at the start."""
-    start = [control.value for control in controls]
-    with mock.patch.object(DisplayHandle, "update") as update:
+    def ends(control):
+        if isinstance(control, ipywidgets.FloatSlider):
+            return control.min, control.max
+        return control.options[0], control.options[-1]
 
-        def picture_at(values):
-            for control, value in zip(controls, values):
-                control.value = value
-            return update.call_args.args[0] if update.called else None
+    def picture_at(explorer, values):
+        for control, value in zip(explorer.controls.values(), values):
+            control.value = value
+        assert explorer.view.value.startswith("<img"), explorer.view.value
+        return explorer.view.value
 
+    def move(explorer):
+        controls, start = explorer.controls.values(), explorer.values().values()
         corners = itertools.product(*map(ends, controls))
-        pictures = {corner: (picture_at(corner) or {}).get("image/png") for corner in corners}
+        pictures = {corner: picture_at(explorer, corner) for corner in corners}
         for k, control in enumerate(controls):
             assert any(
                 picture != pictures[(*corner[:k], ends(control)[0], *corner[k + 1 :])]
                 for corner, picture in pictures.items()
             ), f"{control.description} changes nothing"
-        return picture_at(start)
+        picture_at(explorer, start)
+        print(plots.picture(explorer.canvas, explorer.alt)["text/plain"])
 
-
-with warnings.catch_warnings(action="error"):
-    for box in list(ipywidgets.widgets.widget._instances.values()):
-        if isinstance(box, ipywidgets.VBox):
-            print(move(box.children)["text/plain"])
+    explorers = [widget for widget in sliders.shown if isinstance(widget, sliders.Explorer)]
+    with warnings.catch_warnings(action="error"):
+        for explorer in explorers[:count]:
+            move(explorer)

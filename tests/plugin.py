@@ -59,7 +59,9 @@ def controls_cell(cells):
     if not saved:
         return []
     outputs = [new_output("stream", text="".join(saved))]
-    cell = new_code_cell(MOVE_CONTROLS, execution_count=0, outputs=outputs)
+    cell = new_code_cell(
+        f"{MOVE_CONTROLS}\nmove_controls({len(saved)})", execution_count=0, outputs=outputs
+    )
     last = cells[-1]
     options = {"cell_num": last.cell_num + 1, "cell": cell, "options": last.options}
     return [IPyNbCell.from_parent(last.parent, name="controls", **options)]
