@@ -13,8 +13,6 @@ from pathlib import Path
 
 from playwright.sync_api import Locator, Page, sync_playwright
 
-from lessons_lib.launcher import copy_lessons
-
 CONTROLS = ".jp-OutputArea .widget-slider, .jp-OutputArea .widget-dropdown"
 # Every cell stays in the page, however far it is from the window.
 SETTINGS = {"windowingMode": "none"}
@@ -73,13 +71,12 @@ def jupyter_lab() -> Iterator[Lab]:
         raise SystemExit("This needs chromium on PATH.")
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         home = Path(scratch)
-        copy_lessons(home / "course")
         settings = home / "lab/user-settings/@jupyterlab/notebook-extension"
         settings.mkdir(parents=True)
         (settings / "tracker.jupyterlab-settings").write_text(json.dumps(SETTINGS))
         options = ["--no-browser", "--allow-root", "--expose-app-in-browser", "--port=0"]
         launcher = subprocess.Popen(
-            [sys.executable, "-m", "lessons_lib.launcher", str(home / "course"), *options],
+            [sys.executable, "-m", "logistic_lessons", str(home / "course"), *options],
             env={**os.environ, "JUPYTER_CONFIG_DIR": scratch, "JUPYTER_RUNTIME_DIR": scratch},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

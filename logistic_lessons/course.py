@@ -1,0 +1,76 @@
+"""This release of the course, as the notebooks that a learner's folder should hold."""
+
+import posixpath
+import re
+from fnmatch import fnmatchcase
+
+from lessons_lib.datasets import DATA
+
+from .notebook import Notebook, markdown_cell, page, parse, text
+
+ROOT = DATA.parent  # a clone, or the package in a wheel: notebooks/ and docs/ are in either
+SOURCES = ROOT / "notebooks"
+WORKBOOKS, SOLUTIONS, PROJECT = "exercises/", "solutions/", "project.ipynb"
+HELP = "docs/troubleshooting.md"  # the front page links to it
+# Code comes first, so that `table[i](x)` inside backquotes is passed over.
+LINK = re.compile(
+    r"(`+).*?\1|\[(?P<words>[^][]*)\]\((?P<path>[\w./-]+\.\w+)(?P<place>#[^)]*)?\)", re.S
+)
+
+Course = dict[str, Notebook]  # by path inside the folder, with forward slashes
+
+
+def read(source: str) -> Notebook:
+    """The file at ROOT / source. A page of the manual becomes a notebook, which Jupyter renders."""
+    content = (ROOT / source).read_bytes()
+    return (
+        page(markdown_cell("page", content.decode())) if source.endswith(".md") else parse(content)
+    )
+
+
+def release(solutions: bool = True) -> Course:
+    """Every notebook, and the pages of the manual that they link to."""
+    paths = sorted([*SOURCES.glob("*.ipynb"), *SOURCES.glob("[!.]*/*.ipynb")])
+    sources = [path.relative_to(ROOT).as_posix() for path in paths]
+    notebooks = {s: read(s) for s in sources if solutions or not name_of(s).startswith(SOLUTIONS)}
+    linked = {HELP}.union(*(_links(source, notebook) for source, notebook in notebooks.items()))
+    for source in sorted(linked):
+        if source.startswith(("docs/", "data/")) and source.endswith(".md"):
+            notebooks[source] = read(source)
+    for source, notebook in notebooks.items():
+        _relink(source, notebook, set(notebooks))
+    return {name_of(source): notebook for source, notebook in notebooks.items()}
+
+
+def name_of(source: str) -> str:
+    return posixpath.splitext(source.removeprefix("notebooks/"))[0] + ".ipynb"
+
+
+def is_lesson(name: str) -> bool:
+    return fnmatchcase(name, "[0-9][0-9]_*.ipynb")
+
+
+def _target(source: str, link: re.Match[str]) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(source), link["path"]))
+
+
+def _links(source: str, notebook: Notebook) -> set[str]:
+    prose = [text(cell) for cell in notebook["cells"] if cell["cell_type"] == "markdown"]
+    return {_target(source, link) for p in prose for link in LINK.finditer(p) if link["path"]}
+
+
+def _relink(source: str, notebook: Notebook, delivered: set[str]) -> None:
+    """Point each link at its target's place in the folder. With no such place, keep its words."""
+
+    def moved(link: re.Match[str]) -> str:
+        if not link["path"]:
+            return link[0]
+        target = _target(source, link)
+        if target not in delivered:
+            return link["words"]
+        path = posixpath.relpath(f"/{name_of(target)}", posixpath.dirname(f"/{name_of(source)}"))
+        return f"[{link['words']}]({path}{link['place'] or ''})"
+
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "markdown":
+            cell["source"] = LINK.sub(moved, text(cell)).splitlines(keepends=True)
