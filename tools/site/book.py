@@ -1,75 +1,119 @@
 """Gather the book's pages in a scratch folder and run Sphinx on them."""
 
 import re
+import shutil
 import sys
+import tempfile
+from html import escape
 from pathlib import Path
 
 import nbformat
+from nbformat import NotebookNode
 from sphinx.cmd.build import build_main
 
-from tools.notebooks import LESSONS, ROOT, SOLUTIONS, read
-from tools.site.slides import title
+from lessons_lib.checker.language import _
+from tools.notebooks import ROOT
+from tools.site.derivations import anchor
+from tools.site.edition import NOTEBOOKS, Edition
+from tools.site.figures import Figures, pictures
+from tools.site.templates import render
 
 HERE = Path(__file__).parent
-LINK = re.compile(r"\[([^\[\]]+)\]\(([^()#\s]+)(#[^()\s]*)?\)")
+LINK = re.compile(r"\[([^\[\]]+)\]\(([^()#\s]*)(#[^()\s]*)?\)")
 
 
-def build(scratch: Path, solutions: bool) -> Path:
-    """Build under `scratch`, and return the folder of HTML."""
+def build(edition: Edition, figures: Figures, runnable: dict[Path, str]) -> None:
+    """`runnable` has the address, from the site's top, at which each workbook can be done."""
     parts = {
-        "Lessons": LESSONS,
-        "Workbooks": sorted((ROOT / "notebooks" / "exercises").glob("[0-9][0-9]_*.ipynb")),
-        "Solutions": SOLUTIONS if solutions else [],
-        "Reference": sorted((ROOT / "docs").glob("notation.md")),
+        _("Lessons"): [*edition.lessons, *NOTEBOOKS.glob("project.ipynb")],
+        _("Workbooks"): edition.workbooks,
+        _("Solutions"): edition.solutions if edition.with_solutions else [],
+        _("Reference"): [ROOT / "docs" / "notation.md"],
     }
     pages = [page for part in parts.values() for page in part]
-    source, html = scratch / "source", scratch / "html"
-    for page in pages:
-        copy = source / page.relative_to(ROOT)  # the same layout, so relative links hold
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_text(_prepared(page, pages), encoding="utf-8")
-    (source / "index.md").write_text(_front_page(parts), encoding="utf-8")
-    folders = ["-c", str(HERE), "-d", str(scratch / "doctrees"), str(source), str(html)]
-    if build_main(["--quiet", *folders]):
+    with tempfile.TemporaryDirectory() as scratch:
+        source = Path(scratch, "source")
+        for page in pages:
+            if page.suffix == ".md":
+                text = _with_book_links(edition.text(page), page, pages)
+            else:
+                text = nbformat.writes(_prepared(page, pages, edition, figures, runnable))
+            copy = source / page.relative_to(ROOT)  # the same layout, so relative links hold
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_text(text, encoding="utf-8")
+        front_page = _front_page(edition, parts, bool(runnable))
+        (source / "index.md").write_text(front_page, encoding="utf-8")
+        _run_sphinx(source, figures.site / edition.folder, edition.language)
+
+
+def _run_sphinx(source: Path, html: Path, language: str) -> None:
+    settings = {
+        "language": language,
+        "html_title": _("Logistic lessons"),
+        "nb_code_prompt_show": _("Show the code"),
+        "nb_code_prompt_hide": _("Hide the code"),
+    }
+    options = [f"--define={name}={value}" for name, value in settings.items()]
+    built = source.with_name("html")  # myst-nb leaves copies of the notebooks beside it
+    folders = ["-c", HERE, "-d", source.with_name("doctrees"), source, built]
+    if build_main(["--quiet", *options, *map(str, folders)]):
         sys.exit("Sphinx could not build the book; its message is above.")
-    return html
+    shutil.copytree(built, html, dirs_exist_ok=True)
 
 
-def _prepared(page: Path, pages: list[Path]) -> str:
-    def link_or_words(link: re.Match[str]) -> str:
-        target = (page.parent / link[2]).resolve()
-        return link[1] if target.exists() and target not in pages else link[0]
-
-    if page.suffix == ".md":
-        return LINK.sub(link_or_words, page.read_text(encoding="utf-8"))
-    notebook = read(page)
+def _prepared(
+    page: Path, pages: list[Path], edition: Edition, figures: Figures, runnable: dict[Path, str]
+) -> NotebookNode:
+    notebook, way_up = edition.notebook(page), edition.way_up(page.relative_to(ROOT))
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
-            cell.source = LINK.sub(link_or_words, cell.source)
-        for output in cell.get("outputs", []):
-            if alt := output.get("metadata", {}).get("image/png", {}).get("alt"):
-                cell.metadata["mystnb"] = {"image": {"alt": alt}}  # where myst-nb looks for it
-    if page in LESSONS:
-        notebook.cells[0].source += f"\n\n{_deck_link(page, '../', 'This lesson as slides')}"
-    return nbformat.writes(notebook)
+            cell.source = _with_book_links(cell.source, page, pages)
+        if cell.metadata.get("jupyter", {}).get("source_hidden"):
+            cell.metadata.tags = list({*cell.metadata.get("tags", []), "hide-input"})
+        drawn = [(output, figures.html(page, cell, output, way_up)) for output in pictures(cell)]
+        for output, html in drawn:
+            output.data = {"text/html": html}
+    if page in edition.lessons:
+        notebook.cells[0].source += "\n\n" + _deck_link(page, "../", _("This lesson as slides"))
+    if page in runnable:
+        note = render("run_here.html", address=way_up + runnable[page])
+        notebook.cells[0].source += f"\n\n{note}"
+    return notebook
+
+
+def _with_book_links(markdown: str, page: Path, pages: list[Path]) -> str:
+    """Lead a citation to its very row, and make a link to a file outside the book plain words."""
+
+    def replacement(link: re.Match[str]) -> str:
+        words, file, fragment = link.groups("")
+        target = (page.parent / (file or page.name)).resolve()
+        if target not in pages:
+            return words if target.exists() else link[0]
+        if not fragment.startswith("#cell-id="):
+            return link[0]
+        if row := anchor(words):
+            return f'<a href="{escape(file.replace(".ipynb", ".html"))}#{row}">{words}</a>'
+        return f"[{words}]({file or page.name})"
+
+    return LINK.sub(replacement, markdown)
 
 
 def _deck_link(lesson: Path, up: str, words: str) -> str:
     return f'<a class="deck" href="{up}slides/{lesson.stem}.html">{words}</a>'
 
 
-def _front_page(parts: dict[str, list[Path]]) -> str:
-    lines = [(HERE / "index.md").read_text(encoding="utf-8").rstrip()]
-    for lesson in LESSONS:
-        workbook = lesson.parent / "exercises" / lesson.name
-        links = [
-            f"[{title(read(lesson))}](notebooks/{lesson.name})",
-            f"[workbook](notebooks/exercises/{lesson.name})" if workbook.exists() else "",
-            _deck_link(lesson, "", "slides"),
+def _front_page(edition: Edition, parts: dict[str, list[Path]], runs_workbooks: bool) -> str:
+    def address(page: Path) -> str:
+        return page.relative_to(ROOT).as_posix()
+
+    workbooks = {page.name: f"[{_('workbook')}]({address(page)})" for page in edition.workbooks}
+    rows = [
+        [
+            f"[{edition.title(page)}]({address(page)})",
+            workbooks.get(page.name, ""),
+            _deck_link(page, "", _("slides")) if page in edition.lessons else "",
         ]
-        lines.append(f"| {' | '.join(links)} |")
-    for caption, pages in parts.items():
-        if pages:
-            names = [page.relative_to(ROOT).as_posix() for page in pages]
-            lines += ["", "```{toctree}", ":hidden:", f":caption: {caption}", *names, "```"]
-    return "\n".join(lines)
+        for page in parts[_("Lessons")]
+    ]
+    addresses = {caption: list(map(address, pages)) for caption, pages in parts.items()}
+    return render("index.md", rows=rows, parts=addresses, runs_workbooks=runs_workbooks)

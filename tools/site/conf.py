@@ -3,8 +3,9 @@
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from tools.site.derivations import anchor, is_derivation
+
 project = html_title = "Logistic lessons"
-language = "en"
 extensions = ["myst_nb"]
 nb_execution_mode = "off"
 nb_merge_streams = True
@@ -12,7 +13,8 @@ myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 
 html_theme = "furo"
-html_css_files = ["book.css"]
+html_css_files = ["live.css", "book.css"]
+html_js_files = ["live.js", "book.js"]
 html_copy_source = html_show_copyright = html_show_sphinx = html_use_index = False
 # Excerpts are fetched from each page, which browsers forbid when it is opened from a folder.
 html_show_search_summary = False
@@ -21,12 +23,16 @@ mathjax3_config = {"options": {"enableMenu": False}}
 
 
 def add_classes(app: Sphinx, page: nodes.document) -> None:
-    """Mark what book.css lays out specially."""
+    """Mark what book.css lays out specially, and the rows that citations lead to."""
     if app.env.docname == "docs/notation":
         next(page.findall(nodes.section))["classes"].append("sheet")
     for table in page.findall(nodes.table):
-        if next(table.findall(nodes.entry)).astext() == "line":
+        rows = list(table.findall(nodes.row))
+        starts = [row[0].astext() for row in rows]
+        if len(rows) > 1 and is_derivation(*starts[:2]):
             table["classes"].append("derivation")
+            for row, name in zip(rows, map(anchor, starts)):
+                row["ids"] += [name] if name else []
 
 
 def setup(app: Sphinx) -> None:

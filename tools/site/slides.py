@@ -1,10 +1,11 @@
 """Turn a lesson into a reveal.js deck, following each cell's slide type."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
 from html import escape
 from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
-from jinja2 import Template
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
@@ -12,10 +13,15 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from tools.notebooks import read
+from tools.site import assets
+from tools.site.derivations import is_derivation
+from tools.site.edition import Edition
+from tools.site.figures import Figures, pictures
+from tools.site.templates import render
+
+Picture = Callable[[NotebookNode, NotebookNode], str]  # the HTML for a cell's picture
 
 CODE = HtmlFormatter(style="a11y-high-contrast-light", cssclass="code", nobackground=True)
-SLIDER_NOTE = "<p><em>This is a saved picture. Its controls are in the notebook.</em></p>"
 
 
 def _for_mathjax(tex: str, options: dict[str, bool]) -> str:
@@ -25,18 +31,46 @@ def _for_mathjax(tex: str, options: dict[str, bool]) -> str:
 MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=_for_mathjax)
 
 
-def deck(lesson: Path) -> str:
-    """The page for one lesson. It expects ../_static and ../notebooks beside its folder."""
-    notebook = read(lesson)
-    slides = [_slide(cells) for cells in _split(notebook.cells)]
-    template = (Path(__file__).parent / "deck.html").read_text(encoding="utf-8")
-    return Template(template, autoescape=True).render(
-        lesson=lesson.stem, slides=slides, title=title(notebook), code_style=CODE.get_style_defs()
-    )
+def build(edition: Edition, figures: Figures) -> None:
+    home = figures.site / edition.folder
+    assets.copy(home / "_static")
+    (home / "slides").mkdir(exist_ok=True)
+    for lesson in edition.lessons:
+        address = Path("slides", f"{lesson.stem}.html")
+        picture = partial(figures.html, lesson, way_up=edition.way_up(address))
+        page = render(
+            "deck.html",
+            language=edition.language,
+            lesson=lesson.stem,
+            title=edition.title(lesson),
+            slides=_slides(edition.notebook(lesson).cells, picture),
+            code_style=CODE.get_style_defs(),
+        )
+        (home / address).write_text(page, encoding="utf-8")
 
 
-def title(notebook: NotebookNode) -> str:
-    return notebook.cells[0].source.partition("\n")[0].lstrip("# ")
+def without_headline(notebook: NotebookNode) -> list[str]:
+    """The id of the first cell of each slide that has no headline, the title slide apart."""
+    firsts = [cells[0] for cells in _split(notebook.cells)[1:]]
+    return [cell.id for cell in firsts if not cell.metadata.get("headline", "").strip()]
+
+
+def _slides(cells: list[NotebookNode], picture: Picture) -> Iterator[Tag]:
+    section_name = ""
+    for group in _split(cells):
+        slide = _slide(group, picture)
+        heading = slide.find("h2", recursive=False)
+        if heading:
+            section_name = heading.extract().decode_contents()
+        headline = MARKDOWN.renderInline(group[0].metadata.get("headline", ""))
+        if headline or heading:
+            label, title = (section_name, headline) if headline else ("", section_name)
+            slide.insert(0, _parsed(f"<header><p>{label}</p><h2>{title}</h2></header>"))
+        yield slide
+
+
+def _parsed(html: str) -> BeautifulSoup:
+    return BeautifulSoup(html, "html.parser")
 
 
 def _kind(cell: NotebookNode) -> str:
@@ -54,21 +88,19 @@ def _split(cells: list[NotebookNode]) -> list[list[NotebookNode]]:
     return slides
 
 
-def _slide(cells: list[NotebookNode]) -> Tag:
+def _slide(cells: list[NotebookNode], picture: Picture) -> Tag:
     """One <section>. Its id is its first cell's, so the address bar says what to edit."""
-    page = BeautifulSoup("", "html.parser")
+    page = _parsed("")
     section = page.new_tag("section", id=f"cell-{cells[0].id}")
     notes = page.new_tag("aside", attrs={"class": "notes"})
     step = 0
     for cell in cells:
-        html = BeautifulSoup(_html(cell), "html.parser")
+        html = _parsed(_html(cell, picture))
         for link in html.select("a[href]"):  # a link to a notebook means nothing to a room
             link.unwrap()
         if _kind(cell) == "notes":
             notes.append(html)
             continue
-        if cell.cell_type == "code" and "sliders.explore(" in cell.source:
-            notes.append(BeautifulSoup(SLIDER_NOTE, "html.parser"))
         for position, block in enumerate(html.find_all(recursive=False)):
             above = next(reversed(section.find_all(recursive=False)), None)
             # A fragment's output waits for a prediction, and a conclusion for its derivation.
@@ -82,14 +114,16 @@ def _slide(cells: list[NotebookNode]) -> Tag:
             if not (above and _is_derivation(above) and above.thead == block.thead):
                 section.append(above := _shown_at(step, block))  # else it continues that table
             for number, row in enumerate(rows):
-                step += number > 0 or not waits
+                step += number > 0  # the first line comes with its table
                 above.select("tbody")[0].append(_shown_at(step, row))
     section.append(notes)
     return section
 
 
 def _is_derivation(block: Tag | None) -> bool:
-    return bool(block and block.name == "table" and block.th and block.th.get_text() == "line")
+    if not (block and block.name == "table" and block.th and block.td):
+        return False
+    return is_derivation(block.th.get_text(), block.td.get_text())
 
 
 def _derivation_rows(table: Tag) -> list[Tag]:
@@ -106,20 +140,19 @@ def _shown_at(step: int, block: Tag) -> Tag:
     return block
 
 
-def _html(cell: NotebookNode) -> str:
+def _html(cell: NotebookNode, picture: Picture) -> str:
     if cell.cell_type != "code":
         return MARKDOWN.render(cell.source)
-    draws = any("image/png" in output.get("data", {}) for output in cell.outputs)
+    drawn = pictures(cell)
+    draws = drawn or cell.metadata.get("jupyter", {}).get("source_hidden")
     hidden = draws and "show-code" not in cell.metadata.get("tags", [])
     code = "" if hidden else highlight(cell.source, PythonLexer(), CODE)
-    return code + "".join(_output(output) for output in cell.outputs)
+    shown = [picture(cell, out) if out in drawn else _output(out) for out in cell.outputs]
+    return code + "".join(shown)
 
 
 def _output(output: NotebookNode) -> str:
     data = output.get("data", {})
-    if "image/png" in data:
-        alt = escape(output.metadata.get("image/png", {}).get("alt", ""))
-        return f'<img alt="{alt}" src="data:image/png;base64,{data["image/png"]}">'
     if "text/html" in data:
         return f'<div class="output">{data["text/html"]}</div>'
     text = data.get("text/plain") or output.get("text") or output.get("evalue", "")

@@ -1,39 +1,40 @@
-// Set the maths, choose each slide's type size, then start reveal.js.
+// Set the maths, fit each slide, then start reveal.js.
 
-const LARGEST = 36, SMALLEST = 26; // pixels of 1280 × 720; a slide that needs less must be split
+const INTERACTIVE = ".sliders, .pad-host";
+const BACK_STRIP = 0.15; // a tap in this share of the width, at the left, goes back
 
-function overflows(slide) {
-  return [slide, ...slide.querySelectorAll("pre, .math.block")].some(
-    (box) => box.scrollWidth > box.clientWidth + 1,
-  ) || slide.scrollHeight > slide.clientHeight + 1;
+const focusedControl = () => document.activeElement.closest(INTERACTIVE) && document.activeElement;
+
+// A control keeps the keys that it uses, but Space and a presenter's clicker still turn the slide.
+function passOnSpareKeys(event) {
+  const control = focusedControl();
+  const isSpare = event.key === " "
+    ? control?.matches("[type=range], canvas")
+    : ["PageDown", "PageUp", "Escape"].includes(event.key);
+  if (!control || !isSpare) return;
+  event.preventDefault();
+  event.stopPropagation();
+  control.blur();
+  document.dispatchEvent(new KeyboardEvent("keydown", event));
 }
 
-function fit(slide) {
-  // A figure may grow to fill the slide, but its labels are never shrunk by more than a tenth.
-  for (const figure of slide.querySelectorAll(":scope > img")) {
-    const most = Math.min(1.5, 1200 / figure.naturalWidth);
-    figure.style.height = `${most * figure.naturalHeight}px`;
-    figure.style.minHeight = `${0.9 * figure.naturalHeight}px`;
+function turnOnTaps() {
+  const turn = (back) => (back ? Reveal.prev() : Reveal.next());
+  let pressed; // a drag that starts on a control may end, and so click, elsewhere
+  addEventListener("pointerdown", (event) => (pressed = event.target), { capture: true });
+  Reveal.getRevealElement().addEventListener("click", (event) => {
+    if (pressed?.closest(`${INTERACTIVE}, footer, a, summary, .progress, .pause-overlay`)) return;
+    if (Reveal.isOverview() || !getSelection().isCollapsed) return;
+    event.preventDefault(); // a label would pass the click on, and it would count twice
+    turn(event.clientX < BACK_STRIP * innerWidth);
+  });
+  for (const button of document.querySelectorAll("footer button")) {
+    button.addEventListener("click", (event) => {
+      event.stopPropagation();
+      turn(button.matches(".back"));
+      if (event.detail) button.blur(); // after a mouse click, Space must not press it again
+    });
   }
-  // A long line of code shrinks the code, and leaves the prose alone.
-  const code = [...slide.querySelectorAll(":scope > pre, :scope > .code")];
-  const lines = code.flatMap((block) => block.textContent.split("\n"));
-  slide.style.setProperty("--columns", Math.max(1, ...lines.map((line) => line.length)));
-  slide.style.display = "flex";
-  const cramped = () => [...slide.querySelectorAll(":scope > img")].some(
-    (figure) => figure.offsetHeight < 1.1 * figure.naturalHeight,
-  );
-  for (let size = LARGEST; size >= SMALLEST; size--) {
-    slide.style.fontSize = `${size}px`;
-    if (!overflows(slide) && !(size > 30 && cramped())) break;
-  }
-  slide.style.display = "";
-}
-
-function nameTheSection() {
-  const seen = Reveal.getSlides().slice(0, Reveal.getSlidePastCount() + 1);
-  const heading = seen.map((slide) => slide.querySelector("h2")).findLast(Boolean);
-  document.querySelector("footer span").textContent = heading?.textContent ?? "";
 }
 
 window.MathJax = {
@@ -41,10 +42,7 @@ window.MathJax = {
   startup: {
     async pageReady() {
       await MathJax.startup.defaultPageReady();
-      await Promise.all([
-        ...[...document.fonts].map((font) => font.load()),
-        ...[...document.images].map((image) => image.decode()),
-      ]);
+      await Promise.all([livePictures, ...[...document.fonts].map((font) => font.load())]);
       // The speaker's window lacks the style that hides this copy for screen readers.
       document.querySelectorAll(".notes mjx-assistive-mml").forEach((copy) => copy.remove());
       document.querySelectorAll(".slides > section").forEach(fit);
@@ -52,9 +50,11 @@ window.MathJax = {
         width: 1280, height: 720, margin: 0, center: false, display: "flex",
         hash: true, slideNumber: "c/t", controls: false, transition: "none",
         scrollActivationWidth: null, pdfSeparateFragments: false, plugins: [RevealNotes],
+        keyboardCondition: () => !focusedControl(),
       });
-      Reveal.on("slidechanged", nameTheSection);
-      nameTheSection();
+      Reveal.on("slidechanged", () => focusedControl()?.blur());
+      addEventListener("keydown", passOnSpareKeys, { capture: true });
+      turnOnTaps();
     },
   },
 };
