@@ -6,6 +6,7 @@ from pathlib import Path
 from string import Template
 from typing import Any, TypeVar
 
+import anywidget
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
 from IPython.display import display
@@ -77,6 +78,10 @@ class Explorer(widgets.VBox):
             self.view.value = f'<p role="alert">This picture could not be drawn.<br>{cause}</p>'
 
 
+class _Lifeline(anywidget.AnyWidget):
+    _esm = Path(__file__).with_name("lifeline.js").read_text(encoding="utf-8")
+
+
 def explore(draw: Callable[..., None], alt: str, **controls: widgets.Widget) -> None:
     """Show the current figure under the controls; `draw(*axes, **values)` adds what moves.
 
@@ -89,10 +94,12 @@ def explore(draw: Callable[..., None], alt: str, **controls: widgets.Widget) -> 
 def show_live(widget: widgets.DOMWidget, still: dict[str, str], alt: str) -> None:
     """Show a widget, and a picture that takes its place whenever its kernel is gone."""
     shown.append(widget)
-    widget.add_class(f"live-{widget.model_id}")
-    display({_WIDGET_VIEW: widget.get_view_spec()}, raw=True)
+    box = widgets.VBox([widget, _Lifeline()])
+    box.add_class(f"live-{box.model_id}")
+    display({_WIDGET_VIEW: box.get_view_spec()}, raw=True)
+    alive = f".live-{box.model_id}:not(.jupyter-widgets-disconnected) .connected"
+    page = _STILL.substitute(id=box.model_id, alive=alive, image=_image_tag(still, alt))
     options: dict[str, Any] = {"metadata": {"image/png": {"alt": alt}}, "raw": True}
-    page = _STILL.substitute(id=widget.model_id, image=_image_tag(still, alt))
     # The page differs at every run, so it goes in an update, which nbval does not compare.
     display(still, display_id=True, **options).update({**still, "text/html": page}, **options)
 
