@@ -2,7 +2,10 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from itertools import chain
+from pathlib import Path
 
 from lessons_lib.datasets import DATA
 
@@ -30,13 +33,11 @@ def read(source: str) -> Notebook:
 
 def release(solutions: bool = True) -> Course:
     """Every notebook, and the pages of the manual that they link to."""
-    paths = sorted([*SOURCES.glob("*.ipynb"), *SOURCES.glob("[!.]*/*.ipynb")])
-    sources = [path.relative_to(ROOT).as_posix() for path in paths]
+    sources = _sources(SOURCES.glob("*.ipynb"), SOURCES.glob("[!.]*/*.ipynb"))
     notebooks = {s: read(s) for s in sources if solutions or not name_of(s).startswith(SOLUTIONS)}
     linked = {HELP}.union(*(_links(source, notebook) for source, notebook in notebooks.items()))
-    for source in sorted(linked):
-        if source.startswith(("docs/", "data/")) and source.endswith(".md"):
-            notebooks[source] = read(source)
+    pages = _sources(ROOT.glob("docs/*.md"), ROOT.glob("data/*.md"))
+    notebooks |= {source: read(source) for source in pages if source in linked}
     for source, notebook in notebooks.items():
         _relink(source, notebook, set(notebooks))
     return {name_of(source): notebook for source, notebook in notebooks.items()}
@@ -48,6 +49,12 @@ def name_of(source: str) -> str:
 
 def is_lesson(name: str) -> bool:
     return fnmatchcase(name, "[0-9][0-9]_*.ipynb")
+
+
+def _sources(*found: Iterable[Path]) -> list[str]:
+    # A name that starts with a dot is an editor's or a file system's, never the course's.
+    paths = [path for path in chain(*found) if not path.name.startswith(".")]
+    return sorted(path.relative_to(ROOT).as_posix() for path in paths)
 
 
 def _target(source: str, link: re.Match[str]) -> str:

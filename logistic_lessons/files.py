@@ -3,6 +3,7 @@
 import contextlib
 import os
 import shutil
+import stat
 from pathlib import Path
 
 
@@ -38,4 +39,4 @@ def write(path: Path, content: bytes, replacing: bytes | None) -> None:
 
 def is_protected(path: Path) -> bool:
     """Read-only, or a link to somewhere else. Replacing it would undo what its owner chose."""
-    return path.is_symlink() or (path.exists() and not path.stat().st_mode & 0o200)
+    return path.is_symlink() or not path.stat().st_mode & stat.S_IWUSR

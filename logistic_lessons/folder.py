@@ -1,9 +1,12 @@
 """Make a learner's folder, or bring it up to date, without losing anything that they typed."""
 
 import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -11,9 +14,9 @@ from filelock import BaseFileLock, FileLock, Timeout
 from lessons_lib.checker.language import _
 
 from . import course, files, front_page
-from .merging import merge
+from .merging import identify, merge
 from .notebook import Damaged, Notebook, holds_only, issue_of, parse, serialise, stamped
-from .settings import Settings
+from .settings import HIDDEN, Settings
 
 BACKUPS = "backups"
 
@@ -38,8 +41,10 @@ def update(folder: Path, solutions: bool | None = None) -> Report:
             updater.deliver(name, notebook)
         if solutions is False:
             updater.withdraw(course.SOLUTIONS)
+        told = len(updater.report.changes)
         updater.deliver(front_page.NAME, front_page.build(folder, release))
-        settings.save(folder)
+        if front_page.NAME not in settings.offered:
+            del updater.report.changes[told:]  # no news: it changes with every exercise passed
     return updater.report
 
 
@@ -49,7 +54,7 @@ def lab_lock(folder: Path) -> BaseFileLock:
 
 
 def _lock(folder: Path, name: str) -> BaseFileLock:
-    return FileLock(folder / ".logistic-lessons" / f"{name}.lock")
+    return FileLock(folder / HIDDEN / f"{name}.lock")
 
 
 def _is_in_use(folder: Path) -> bool:
@@ -58,6 +63,10 @@ def _is_in_use(folder: Path) -> bool:
             return False
     except Timeout:
         return True
+
+
+class Postponed(Exception):
+    """A notebook may not be changed now. The argument is the sentence that says why."""
 
 
 @dataclass
@@ -70,35 +79,34 @@ class Updater:
     def deliver(self, name: str, notebook: Notebook) -> None:
         """Bring one notebook up to date. If that fails it is as it was, and the report says why."""
         new = stamped(notebook)
-        try:
-            if not self._place(name, new, at=name):
+        with self._reporting(name):
+            if self._place(name, new, at=name):
+                self.settings.offered.pop(name, None)
+            else:
                 self._offer(name, new)
-        except OSError as error:
-            line = _("{name}: not updated, because of this: {reason}.")
-            self.report.failures.append(line.format(name=name, reason=error.strerror or error))
+            self.settings.save(self.folder)
 
     def withdraw(self, subfolder: str) -> None:
         """Remove the notebooks there that hold nothing of the learner's."""
         for path in sorted((self.folder / subfolder).glob("*.ipynb")):
             name = subfolder + path.name
-            try:
+            with self._reporting(name), suppress(Damaged):
                 theirs = parse(path.read_bytes())
                 issued = issue_of(theirs, name)[1]
-            except Damaged:
-                continue
-            if issued and holds_only(theirs, issued) and self._may_change(name):
-                path.unlink()
-                self._say(_("{name}: removed."), name=name)
+                if issued and holds_only(theirs, issued):
+                    self._require_changeable(name)
+                    path.unlink()
+                    self._say(_("{name}: removed."), name=name)
 
     def _place(self, name: str, new: Notebook, at: str) -> bool:
         """Bring the file `at` up to date. False if it must stay, with `new` offered beside it."""
         path = self.folder / at
-        content = files.read(path)
-        if content is None:
-            if not files.is_protected(path):
-                files.write(path, serialise(new), replacing=None)
-                self.report.added += [name] if at == name else []
+        if not os.path.lexists(path):
+            files.write(path, serialise(new), replacing=None)
+            if at == name:
+                self.report.added.append(name)
             return True
+        content = path.read_bytes()
         version, latest = issue_of(new, name)
         try:
             theirs = parse(content)
@@ -109,37 +117,46 @@ class Updater:
         if their_version == version:
             return True
         if holds_only(theirs, issued) or holds_only(theirs, latest):
-            if self._may_change(at):
-                files.write(path, serialise(new), replacing=content)
-                self._say(_("{name}: updated."), name=at)
-        elif name.startswith(course.WORKBOOKS) or name in (course.PROJECT, front_page.NAME):
-            if self._may_change(at):
-                backup = self._back_up(at, content)
-                files.write(path, serialise(merge(theirs, issued, new)), replacing=content)
-                line = _("{name}: updated around your work. The old file is {backup}.")
-                self._say(line, name=at, backup=backup)
-        else:
-            return list(issued.items()) == list(latest.items())  # nothing new to read
-        return True
+            self._require_changeable(at)
+            files.write(path, serialise(new), replacing=content)
+            self._say(_("{name}: updated."), name=at)
+            return True
+        # With none of the course's cells, it is a notebook of their own that has the same name.
+        if _is_for_writing_in(name) and any(identify(theirs["cells"], issued, latest)):
+            self._require_changeable(at)
+            backup = self._back_up(at, content)
+            files.write(path, serialise(merge(theirs, issued, new)), replacing=content)
+            line = _("{name}: updated around your work. The old file is {backup}.")
+            self._say(line, name=at, backup=backup)
+            return True
+        return list(issued.items()) == list(latest.items())  # then there is nothing new to read
 
     def _offer(self, name: str, new: Notebook) -> None:
         """Put `new` beside the learner's file, once, passing over copies that they edited."""
         version = issue_of(new, name)[0]
-        if self.settings.offered.get(name) == version:
+        if self.settings.offered.get(name, {}).get("version") == version:
             return
-        copies = (front_page.beside(name, number) for number in count(1))
+        stem = name.removesuffix(".ipynb")
+        copies = chain([f"{stem}.new.ipynb"], (f"{stem}.new{n}.ipynb" for n in count(2)))
         copy = next(copy for copy in copies if self._place(name, new, at=copy))
-        self.settings.offered[name] = version
+        self.settings.offered[name] = {"version": version, "copy": copy}
         self._say(_("{name}: yours is kept. The new version is {copy}."), name=name, copy=copy)
 
-    def _may_change(self, name: str) -> bool:
+    def _require_changeable(self, name: str) -> None:
         if files.is_protected(self.folder / name):
-            self._say(_("{name}: not updated, because it is read-only or a link."), name=name)
-        elif self.in_use:
-            self._say(_("{name}: not updated, because JupyterLab is running here."), name=name)
-        else:
-            return True
-        return False
+            raise Postponed(_("{name}: not updated, because it is read-only or a link."))
+        if self.in_use:
+            raise Postponed(_("{name}: not updated, because JupyterLab is running here."))
+
+    @contextmanager
+    def _reporting(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except Postponed as reason:
+            self._say(str(reason), name=name)
+        except OSError as error:
+            line = _("{name}: could not be updated ({reason}).")
+            self.report.failures.append(line.format(name=name, reason=error.strerror or error))
 
     def _back_up(self, name: str, content: bytes) -> str:
         """The name comes from the file alone, so an update that is tried again adds no copy."""
@@ -150,6 +167,9 @@ class Updater:
             files.write(self.folder / backup, content, replacing=None)
         return backup
 
-    def _say(self, line: str, name: str, **fields: str) -> None:
-        if name != front_page.NAME:  # which changes with every exercise that is passed
-            self.report.changes.append(line.format(name=name, **fields))
+    def _say(self, line: str, **fields: str) -> None:
+        self.report.changes.append(line.format(**fields))
+
+
+def _is_for_writing_in(name: str) -> bool:
+    return name.startswith(course.WORKBOOKS) or name in (course.PROJECT, front_page.NAME)

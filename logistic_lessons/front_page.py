@@ -9,6 +9,7 @@ from . import course
 from .course import PROJECT, WORKBOOKS, Course
 from .notebook import Cell, Notebook, markdown_cell, page, text
 from .progress import Progress, read_progress
+from .settings import Settings
 
 NAME = "start.ipynb"
 RECOUNT = "from logistic_lessons import front_page\n\nfront_page.show()"
@@ -41,11 +42,6 @@ def show() -> None:
     from IPython.display import Markdown, display
 
     display(Markdown(_overview(Path.cwd(), course.release())))
-
-
-def beside(name: str, number: int) -> str:
-    """The name of a new version that stands beside the learner's own: the first, the second…"""
-    return name.removesuffix(".ipynb") + f".new{number if number > 1 else ''}.ipynb"
 
 
 def _overview(folder: Path, release: Course) -> str:
@@ -93,10 +89,8 @@ def _workbook(folder: Path, lesson: str, progress: Progress) -> str:
 
 
 def _new_version(folder: Path, name: str) -> str:
-    number = 0
-    while (folder / beside(name, number + 1)).exists():
-        number += 1
-    return f" ({_link(_('new version'), beside(name, number))})" if number else ""
+    copy = Settings.load(folder).offered.get(name, {}).get("copy")
+    return f" ({_link(_('new version'), copy)})" if copy and (folder / copy).exists() else ""
 
 
 def _title(notebook: Notebook) -> str:

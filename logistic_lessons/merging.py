@@ -1,9 +1,9 @@
 """Put a new release of a workbook around what a learner wrote in an older one."""
 
 from collections import defaultdict
-from itertools import count
+from itertools import count, dropwhile, takewhile
 
-from .notebook import Cell, Fingerprints, Notebook, fingerprint, fingerprints
+from .notebook import Cell, Fingerprints, Notebook, fingerprint, fingerprints, grade_id
 
 # On a cell that is now the learner's own, these would lock it or have it marked.
 COURSE_METADATA = ("nbgrader", "deletable", "editable")
@@ -12,30 +12,21 @@ COURSE_METADATA = ("nbgrader", "deletable", "editable")
 def merge(theirs: Notebook, issued: Fingerprints, new: Notebook) -> Notebook:
     """Every cell of `new` in its order, and every cell that the learner wrote in.
 
-    An answer takes the place of the blank one. So does any other edited cell, unless the release
-    changed it too; then the learner's version follows the new one. A cell of their own follows the
-    course's cell that it followed before.
+    A cell of their own, or one that loses its place, follows the course's cell that it followed.
     """
     latest = fingerprints(new)
     releases = {cell["id"]: cell for cell in new["cells"]}
     chosen = dict(releases)
+    ids = identify(theirs["cells"], issued, latest)
     following: dict[str | None, list[Cell]] = defaultdict(list)
     anchor = None
-    for cell, cell_id in zip(theirs["cells"], identify(theirs["cells"], issued, latest)):
-        mark = fingerprint(cell)
-        is_edited = mark != issued.get(cell_id)
+    for cell, cell_id in zip(theirs["cells"], ids):
         if cell_id in releases:
-            anchor, release = cell_id, releases[cell_id]
-            is_answer = release["metadata"].get("nbgrader", {}).get("solution")
-            is_revised = latest[cell_id] != issued.get(cell_id)
-            if mark == latest[cell_id]:
-                # Their outputs hold the verdicts, from which progress is read.
-                chosen[cell_id] = release if release.get("outputs") else _in_place_of(release, cell)
+            anchor = _after_deleted(cell_id, issued, set(releases) - set(ids))
+            if _takes_the_place(cell, releases[cell_id], issued.get(cell_id)):
+                chosen[cell_id] = cell | {"id": cell_id, "metadata": releases[cell_id]["metadata"]}
                 continue
-            if is_edited and (is_answer or not is_revised):
-                chosen[cell_id] = _in_place_of(release, cell)
-                continue
-        if is_edited:
+        if fingerprint(cell) not in (issued.get(cell_id), latest.get(cell_id)):
             following[anchor].append(cell)
 
     taken = set(chosen)
@@ -56,7 +47,7 @@ def identify(cells: list[Cell], *releases: Fingerprints) -> list[str]:
     found = [""] * len(cells)
     for evidence in (
         [cell.get("id") for cell in cells],
-        [cell["metadata"].get("nbgrader", {}).get("grade_id") for cell in cells],
+        [grade_id(cell) for cell in cells],
         [by_content.get(fingerprint(cell)) for cell in cells],
     ):
         for position, cell_id in enumerate(evidence):
@@ -66,8 +57,21 @@ def identify(cells: list[Cell], *releases: Fingerprints) -> list[str]:
     return found
 
 
-def _in_place_of(release: Cell, theirs: Cell) -> Cell:
-    return theirs | {"id": release["id"], "metadata": release["metadata"]}
+def _takes_the_place(theirs: Cell, release: Cell, as_issued: str | None) -> bool:
+    """An answer always does. Any other edit does, unless the release has changed that cell too."""
+    if fingerprint(theirs) == fingerprint(release):
+        return not release.get("outputs")  # their outputs hold the verdicts, which are the progress
+    is_answer = release["metadata"].get("nbgrader", {}).get("solution", False)
+    return fingerprint(theirs) != as_issued and (is_answer or fingerprint(release) == as_issued)
+
+
+def _after_deleted(cell_id: str, issued: Fingerprints, absent: set[str]) -> str:
+    """The last of the deleted cells that came straight after `cell_id`, or else `cell_id`.
+
+    They come back, and a blank answer must not land below the cell that was written in its place.
+    """
+    later = list(dropwhile(lambda other: other != cell_id, issued))[1:]
+    return [cell_id, *takewhile(lambda other: other in absent, later)][-1]
 
 
 def _as_their_own(cell: Cell, taken: set[str]) -> Cell:

@@ -25,12 +25,13 @@ class Damaged(ValueError):
 def parse(content: bytes) -> Notebook:
     try:
         notebook = json.loads(content)
-        readable = isinstance(notebook["metadata"], dict) and all(
-            isinstance(cell["metadata"], dict) and fingerprint(cell) for cell in notebook["cells"]
-        )
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        parts = [(notebook["metadata"], dict), (notebook["cells"], list)]
+        for cell in notebook["cells"]:
+            names = cell.get("id", ""), grade_id(cell), cell["cell_type"], text(cell)
+            parts += [(name, str) for name in names]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise Damaged from error
-    if not readable:
+    if not all(isinstance(part, kind) for part, kind in parts):
         raise Damaged
     return notebook
 
@@ -43,6 +44,11 @@ def serialise(notebook: Notebook) -> bytes:
 
 def text(cell: Cell) -> str:
     return "".join(cell["source"])
+
+
+def grade_id(cell: Cell) -> str:
+    """A copy of the id of an answer or a check, which survives when the cell is pasted."""
+    return cell["metadata"].get("nbgrader", {}).get("grade_id", "")
 
 
 def digest(value: Any) -> str:

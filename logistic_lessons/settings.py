@@ -6,14 +6,16 @@ from pathlib import Path
 
 from . import files
 
-FILE = ".logistic-lessons/settings.json"
+HIDDEN = ".logistic-lessons"
+FILE = f"{HIDDEN}/settings.json"
 
 
 @dataclass
 class Settings:
     solutions: bool = True
-    # The version last put beside each edited notebook, so that a deleted copy does not come back.
-    offered: dict[str, str] = field(default_factory=dict)
+    # For each notebook with a new version beside it, that "version" and the name of the "copy".
+    # A copy that the learner deletes then stays deleted.
+    offered: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @classmethod
     def load(cls, folder: Path) -> "Settings":
