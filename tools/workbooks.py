@@ -13,6 +13,8 @@ EXERCISES = ROOT / "notebooks" / "exercises"
 SOLUTION = re.compile(r"^( *)### BEGIN SOLUTION\n.*?### END SOLUTION$", re.M | re.S)
 HIDDEN_TESTS = re.compile(r"\n### BEGIN HIDDEN TESTS\n.*?### END HIDDEN TESTS$", re.M | re.S)
 STUB = r"\1# YOUR CODE HERE\n\1raise NotImplementedError()"
+# A derivation is text, so its solution starts on the line after the opening quotes.
+DERIVATION = re.compile(rf'(?<== """\n){SOLUTION.pattern}', re.M | re.S)
 
 
 def contents(notebook: NotebookNode) -> str:
@@ -20,12 +22,18 @@ def contents(notebook: NotebookNode) -> str:
     return fingerprint("\0".join(cell.source for cell in notebook.cells if cell.source.strip()))
 
 
+def blanked(source: str) -> str:
+    """A cell's text with a stub in place of each solution, and without its hidden tests."""
+    source = DERIVATION.sub("# YOUR DERIVATION HERE", HIDDEN_TESTS.sub("", source))
+    return SOLUTION.sub(STUB, source)
+
+
 def without_answers(solution: Path) -> NotebookNode:
     notebook = read(solution)
     for cell in notebook.cells:
-        cell.source, answers = SOLUTION.subn(STUB, HIDDEN_TESTS.sub("", cell.source))
+        has_answer, cell.source = bool(SOLUTION.search(cell.source)), blanked(cell.source)
         is_answer = cell.metadata.get("nbgrader", {}).get("solution", False)
-        if bool(answers) != is_answer or re.search("### (BEGIN|END)", cell.source):
+        if has_answer != is_answer or re.search("### (BEGIN|END)", cell.source):
             raise SystemExit(f"{solution.name}, cell {cell.id}: a marker is missing or misplaced.")
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
