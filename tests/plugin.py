@@ -1,4 +1,4 @@
-"""What the course adds to pytest and nbval: visible skips, and a last cell that moves controls."""
+"""What the course adds to pytest and nbval: visible skips, moved controls and cells run again."""
 
 import importlib.util
 import re
@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_code_cell, new_output
 from nbval.plugin import IPyNbCell
+
+from tools.notebooks import LESSONS
 
 OPTIONAL = "hypothesis|openpyxl|py_mini_racer|scipy|sklearn|sphinxcontrib|statsmodels|torch"
 MOVE_CONTROLS = (Path(__file__).parent / "move_controls.py").read_text(encoding="utf-8")
@@ -38,16 +40,23 @@ def pytest_collection_modifyitems(items):
     for parent, group in groupby(items, key=lambda item: item.parent):
         cells = list(group)
         if isinstance(cells[0], IPyNbCell):
-            cells += controls_cell(cells)
-            needed = parent.nb.metadata.get("requires")
-            if needed and not importlib.util.find_spec(needed):
-                for cell in cells:
-                    cell.add_marker(pytest.mark.skip(f"{parent.name} needs {needed}"))
+            if parent.path in LESSONS:
+                cells += played_with(cells)
+            for needed in parent.nb.metadata.get("requires", "").split():
+                if not importlib.util.find_spec(needed):
+                    for cell in cells:
+                        cell.add_marker(pytest.mark.skip(f"{parent.name} needs {needed}"))
         extended += cells
     items[:] = extended
 
 
-def controls_cell(cells):
+def played_with(cells):
+    """After Run All: the controls, every cell again from the last to the first, the controls."""
+    again = [like(item, f"{item.name} again", item.cell) for item in reversed(cells)]
+    return [*controls(cells, "controls"), *again, *controls(cells, "controls again")]
+
+
+def controls(cells, name):
     """Back at their starting values, the controls must give the saved pictures again."""
     saved = [
         output.data["text/plain"] + "\n"
@@ -58,10 +67,12 @@ def controls_cell(cells):
     ]
     if not saved:
         return []
+    source = f"{MOVE_CONTROLS}\nmove_controls({len(saved)})"
     outputs = [new_output("stream", text="".join(saved))]
-    cell = new_code_cell(
-        f"{MOVE_CONTROLS}\nmove_controls({len(saved)})", execution_count=0, outputs=outputs
-    )
-    last = cells[-1]
-    options = {"cell_num": last.cell_num + 1, "cell": cell, "options": last.options}
-    return [IPyNbCell.from_parent(last.parent, name="controls", **options)]
+    return [like(cells[-1], name, new_code_cell(source, execution_count=0, outputs=outputs))]
+
+
+def like(item, name, cell):
+    """A test that runs `cell` in the kernel of `item`, and compares its outputs."""
+    options = {"cell_num": item.cell_num, "cell": cell, "options": item.options}
+    return IPyNbCell.from_parent(item.parent, name=name, **options)

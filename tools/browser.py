@@ -19,7 +19,7 @@ SETTINGS = {"windowingMode": "none"}
 
 # Move a control by one notch, and resolve with the milliseconds until the new picture is painted.
 MOVE = """(control, by) => new Promise((resolve, reject) => {
-    const area = control.closest('.jp-OutputArea'), old = area.querySelector('img').src;
+    const area = control.closest('.widget-vbox'), old = area.querySelector('img').src;
     const start = performance.now(), menu = control.querySelector('select');
     if (menu) {
         menu.selectedIndex += by;
@@ -38,8 +38,8 @@ MOVE = """(control, by) => new Promise((resolve, reject) => {
 
 
 class Lab:
-    def __init__(self, page: Page, url: str, token: str) -> None:
-        self.page, self.url, self.token = page, url, token
+    def __init__(self, page: Page, url: str, token: str, folder: Path) -> None:
+        self.page, self.url, self.token, self.folder = page, url, token, folder
 
     def open(self, name: str) -> None:
         self.page.goto(f"{self.url}doc/tree/{name}?token={self.token}")
@@ -63,13 +63,36 @@ class Lab:
         return float(control.evaluate(MOVE, by))
 
 
+def draw(paper: Locator, strokes: list[list[tuple[float, float]]]) -> None:
+    """Draw on a pad with the mouse. Points run from (0, 0) at its top left to (1, 1)."""
+    paper.scroll_into_view_if_needed()
+    box, mouse = paper.bounding_box(), paper.page.mouse
+    assert box
+    for stroke in strokes:
+        points = [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in stroke]
+        mouse.move(*points[0])
+        mouse.down()
+        for point in points[1:]:
+            mouse.move(*point)
+        mouse.up()
+
+
 @contextmanager
-def jupyter_lab() -> Iterator[Lab]:
-    """JupyterLab as the launcher starts it, on a scratch copy of the notebooks."""
+def chromium_page() -> Iterator[Page]:
     chromium = shutil.which("chromium")
     if not chromium:
         raise SystemExit("This needs chromium on PATH.")
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_context(viewport={"width": 1280, "height": 900}).new_page()
+        page.set_default_timeout(60_000)
+        yield page
+
+
+@contextmanager
+def jupyter_lab() -> Iterator[Lab]:
+    """JupyterLab as the launcher starts it, on a scratch copy of the notebooks."""
+    with tempfile.TemporaryDirectory() as scratch, chromium_page() as page:
         home = Path(scratch)
         settings = home / "lab/user-settings/@jupyterlab/notebook-extension"
         settings.mkdir(parents=True)
@@ -87,10 +110,7 @@ def jupyter_lab() -> Iterator[Lab]:
             time.sleep(0.2)
         server = json.loads(next(home.glob("jpserver-*.json")).read_text())
         try:
-            browser = playwright.chromium.launch(executable_path=chromium)
-            page = browser.new_page(viewport={"width": 1280, "height": 900})
-            page.set_default_timeout(60_000)
-            yield Lab(page, server["url"], server["token"])
+            yield Lab(page, server["url"], server["token"], home / "course")
         finally:
             os.kill(server["pid"], 15)
             launcher.wait()

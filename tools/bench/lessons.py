@@ -57,7 +57,7 @@ def main() -> None:
     print("| lesson | Run All | imports only | ratio | peak memory |\n|---|---|---|---|---|")
     for path in LESSONS:
         notebook = read(path)
-        if not importlib.util.find_spec(notebook.metadata.get("requires", "numpy")):
+        if not all(map(importlib.util.find_spec, notebook.metadata.get("requires", "").split())):
             continue
         runs = [
             (*run_all(notebook.cells), run_all(imports_of(notebook))[0]) for _ in range(REPEATS)
