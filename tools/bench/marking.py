@@ -1,7 +1,10 @@
 """Mark a generated class of 80, and compare every mark with the one that it deserves."""
 
-import contextlib
-import io
+import csv
+import importlib.util
+import os
+import subprocess
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -10,7 +13,7 @@ from pathlib import Path
 
 import nbformat
 
-from tools.notebooks import SOLUTIONS
+from tools.notebooks import ROOT, SOLUTIONS
 from tools.workbooks import without_answers
 
 WORKBOOK = next(path for path in SOLUTIONS if path.stem == "02_sigmoid")
@@ -22,9 +25,9 @@ RIGHT = {
 # Each kind of student: what they wrote for the sigmoid, their mark, and words of their feedback.
 KINDS = {
     "right": (RIGHT["sigmoid"], 3, "sigmoid: correct"),
-    "wrong": ("return 1 / 1 + np.exp(-z)", 2, "brackets round the sigmoid's denominator"),
+    "wrong": ("return 1 / 1 + np.exp(-z)", 2, "brackets"),
     "blank": (None, 0, "sigmoid: not attempted yet"),
-    "raises an error": ("return 1 / (1 + exp(-z))", 2, "a name that is not defined"),
+    "raises an error": ("return 1 / (1 + exp(-z))", 2, "'exp' is not defined"),
     "syntax error": ("return 1 / (1 + np.exp(-z)", 2, "SyntaxError"),
     "kills the kernel": ("import os; os._exit(1)", 2, "stopped Python"),
     "calls exit()": ("exit()", 2, "stopped Python"),
@@ -47,31 +50,39 @@ def write_class(folder: Path, size: int) -> dict[str, str]:
     """Write a folder for each student, and return each one's kind."""
     kinds = {f"student{k:02}": kind for k, kind in enumerate(islice(cycle(KINDS), size))}
     for student, kind in kinds.items():
+        notebook = submission(kind)
+        # Equal notebooks are run only once, which would flatter the time.
+        notebook.cells.append(nbformat.v4.new_code_cell(f"# {student}"))
         (folder / student).mkdir(parents=True)
-        nbformat.write(submission(kind), folder / student / WORKBOOK.name)
+        nbformat.write(notebook, folder / student / WORKBOOK.name)
     return kinds
 
 
 def main() -> None:
-    try:
-        from tools.marking import mark_folder
-    except ImportError:
+    if not importlib.util.find_spec("nbgrader"):
         print("Marking was not measured: `python run.py mark --help` installs nbgrader.")
         return
-    with tempfile.TemporaryDirectory() as scratch, contextlib.redirect_stdout(io.StringIO()):
-        kinds = write_class(Path(scratch, "class"), 80)
-        start = time.perf_counter()
-        rows = mark_folder(Path(scratch, "class"), Path(scratch, "marks"), timeout=5)
-        seconds = time.perf_counter() - start
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, output = Path(scratch, "class"), Path(scratch, "marks")
+        kinds = write_class(folder, 80)
+        command = [sys.executable, "-m", "tools.marking", str(folder), f"--output={output}"]
+        start, before = time.perf_counter(), os.times()
+        subprocess.run([*command, "--timeout=5"], cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
+        seconds, after = time.perf_counter() - start, os.times()
+        with (output / "marks.csv").open(encoding="utf-8-sig", newline="") as table:
+            rows = list(csv.DictReader(table))
     deserved: Counter[str] = Counter()
     for row in rows:
-        _, mark, words = KINDS[kinds[row.student]]
-        deserved[kinds[row.student]] += row.mark == mark and words in row.feedback
-    print("| submission | students | mark out of 3 | given that mark and its reason |")
+        _, mark, words = KINDS[kinds[row["student"]]]
+        deserved[kinds[row["student"]]] += row["mark"] == str(mark) and words in row["feedback"]
+    print("| submission | students | mark | given that mark and its reason |")
     print("|---|--:|--:|--:|")
     for kind, count in Counter(kinds.values()).items():
         print(f"| {kind} | {count} | {KINDS[kind][1]} | {deserved[kind]} |")
     print(f"\n{len(rows)} workbooks in {seconds:.0f} s, with a timeout of 5 s a cell.")
+    used = after.children_user + after.children_system
+    if used := used - before.children_user - before.children_system:  # Windows does not say
+        print(f"That was {used:.0f} s of processor time, on {os.cpu_count()} cores.")
 
 
 if __name__ == "__main__":

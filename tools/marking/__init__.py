@@ -1,0 +1,1 @@
+"""Mark a class's workbooks with nbgrader. This runs the students' code: see docs/marking.md."""
