@@ -109,6 +109,8 @@ def main(arguments: "list[str]") -> int:
         print(__doc__)
         return 0 if first.startswith("-") else 2
     extra, command = COMMANDS.get(first, LAB)
+    # On Windows, pip and others would fail to print a folder called 课程 to a file or a pipe.
+    os.environ.setdefault("PYTHONIOENCODING", ":backslashreplace")
     install("requirements", "-r", "requirements.txt")
     if extra:
         install(extra, "-e", f".[{extra}]")

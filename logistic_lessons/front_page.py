@@ -20,7 +20,8 @@ def build(folder: Path, release: Course) -> Notebook:
         "# " + _("Logistic regression, from the pixels up"),
         _(
             "Read a lesson and run its cells with **Shift+Enter**. Then do its workbook, and save. "
-            "This folder is yours: updates to the course keep whatever you type in it."
+            "This folder is yours: updates to the course keep whatever you type in it. "
+            "If you get stuck, there is help at the foot of this page."
         ),
     ]
     overview = {"text/markdown": _overview(folder, release)}
