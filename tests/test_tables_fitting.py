@@ -102,7 +102,7 @@ def test_a_long_table_whatever_its_sample(extra):
 
 
 def test_separation_that_the_sample_misses_is_found():
-    with pytest.raises(SeparationError, match="in rare"):
+    with pytest.raises(SeparationError, match="where rare=1"):
         fit_table(survey(LONG).assign(rare=lambda t: t.y * (POSITION % 500 == 1)), "y")
 
 
@@ -122,7 +122,7 @@ def test_a_penalty_matches_scikit_learn_on_scaled_columns(m):
     oracle = LogisticRegression(C=1 / (0.05 * m), solver="newton-cholesky", tol=1e-12)
     oracle.fit(X / scale, table.y)
     expected = np.append(oracle.intercept_, oracle.coef_[0] / scale)
-    assert_allclose(fit.coefficients["coefficient"], expected, rtol=1e-5)
+    assert_allclose(fit.coefficients["coefficient"], expected, atol=1e-5)
     assert "rough guide" in fit.notes[-1]
 
 
@@ -279,7 +279,7 @@ def test_a_nearly_collinear_column_is_named_and_kept(table):
     "column, cause",
     [
         (lambda t: t.y + t.dose / 100, "do not overlap in extra"),
-        (lambda t: t.y * (t.age > 65), "do not overlap in extra"),
+        (lambda t: t.y * (t.age > 65), "only one class of 'y' occurs where extra=1"),
         (lambda t: t.dose + t.y * t.age / 100, "together, (dose, extra|extra, dose)"),
         (lambda t: np.where(t.y & (t.age > 65), "a", "b"), r"extra=a \(\d+ rows\)"),
     ],

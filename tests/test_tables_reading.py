@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lessons_lib.tables import cells, fit_table, read_table, reading
+from lessons_lib.tables import cells, fit_table, grid, read_table
 
 TABLE = pd.DataFrame(
     {
@@ -171,7 +171,7 @@ def test_bad_input_gets_a_message(read, content, options, cause):
 
 def test_an_oversized_file_is_refused_unread(tmp_path):
     with (tmp_path / "big.csv").open("wb") as file:
-        file.truncate(reading.SIZE_LIMIT + 1)
+        file.truncate(grid.SIZE_LIMIT + 1)
     with pytest.raises(ValueError, match="the limit is 500,000,000"):
         read_table(tmp_path / "big.csv")
 
@@ -221,7 +221,7 @@ def test_typed_commas_leave_a_workbooks_true_numbers_alone(tmp_path, decimal):
 
 def test_a_workbook_is_measured_unpacked(tmp_path, monkeypatch):
     TABLE.to_excel(tmp_path / "book.xlsx", index=False)
-    monkeypatch.setattr(reading, "SIZE_LIMIT", (tmp_path / "book.xlsx").stat().st_size)
+    monkeypatch.setattr(grid, "SIZE_LIMIT", (tmp_path / "book.xlsx").stat().st_size)
     with pytest.raises(ValueError, match="the limit is"):
         read_table(tmp_path / "book.xlsx")
 

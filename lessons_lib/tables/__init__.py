@@ -1,9 +1,9 @@
-"""From a spreadsheet to a model that can be read. The manual is docs/tables.md."""
+"""From a spreadsheet to a model that can be read. The manual is docs/tables.md.
 
-from lessons_lib.tables.columns import Columns, choose_columns
-from lessons_lib.tables.estimating import SeparationError
-from lessons_lib.tables.fitting import TableFit, fit_table
-from lessons_lib.tables.preparing import (
+The line runs: grid and layout, columns, roles, design, and then fitting.
+"""
+
+from lessons_lib.tables.design import (
     Design,
     Target,
     complete_rows,
@@ -12,7 +12,9 @@ from lessons_lib.tables.preparing import (
     missing_values,
     split_table,
 )
+from lessons_lib.tables.fitting import SeparationError, TableFit, fit_table
 from lessons_lib.tables.reading import read_table
+from lessons_lib.tables.roles import Columns, choose_columns
 
 __all__ = [
     "Columns",

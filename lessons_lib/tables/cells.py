@@ -1,20 +1,23 @@
-"""What a cell holds, however it was typed: a number, a category or nothing."""
+"""What one cell holds, however it was typed: a number with its unit, a word or nothing."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
 # "None" and "-" are not here: they are real categories too often.
-MISSING = {"", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?", "."}
-TERM_LIMIT = 1000  # coefficients in one model
-LONG = 100_000  # rows, past which speed matters
+MISSING = ["NA", "na", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "."]
+# No option makes a value of a blank, or of one of Excel's errors.
+EMPTY = ["", "#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#SPILL!"]
 
-PLAIN = re.compile(r"-?\d+(\.\d+)?")
-_UNIT = re.compile(r"[$€£¥%]|(?<= )(?:[mck]?m|[mk]?g|ml|lbs?|°[CF])$")
+MONEY = re.compile(r"[A-Z]{0,2}[$€£¥₹₩₽₺₪₫₱฿]|CHF|USD|EUR|GBP|CNY|RMB|JPY|INR|AUD|CAD|Rs\.?|kr\.?")
+_POWERS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+# Money may stand before a number; any word may follow it, except the ending of 1st or 2nd.
+_UNIT = re.compile(
+    rf"(?<![^-+(])({MONEY.pattern})|(?<=[\d-]) *({MONEY.pattern})(?=\)?$)"
+    rf"|(?<=\d) *(?!(st|nd|rd|th)$|[_/. {_POWERS}])([^\W\d]|[%‰°/. ]|(?<=m)[23])+(?=\)?$)"
+)
 _DEBIT = re.compile(r"\((.+)\)|(.+)-")  # accountants write -5 as (5) or 5-
 _NUMBER = {
     mark: re.compile(
@@ -22,26 +25,40 @@ _NUMBER = {
     )
     for mark, other in (".,", ",.")
 }
+_CASE_MATTERS = re.compile(r"(([a-z])/?\2)+|[^mfynt]", re.IGNORECASE)  # as in Aa, or a lone B
 
 
-def number(text: str, decimal: str) -> float | None:
-    """The value of a cell such as "-1,234.5" or "12 %", or None if it is no number."""
-    text = _UNIT.sub("", unicodedata.normalize("NFKC", text), count=1).replace("−", "-").strip()
+@lru_cache(maxsize=10_000)
+def digits_and_unit(text: str) -> tuple[str, str]:
+    """A cell in two parts: "($1,200)" is "-1,200" and "$", and "35 Years" is "35" and "year"."""
+    text = _plain(text).replace("−", "-")
+    unit = ""
+    if found := _UNIT.search(text):
+        unit = found[0].strip()
+        text = text[: found.start()] + text[found.end() :].strip()
+    if text == "-" and MONEY.fullmatch(unit):  # an accountant's zero
+        text = "0"
     if debit := _DEBIT.fullmatch(text):
         text = "-" + (debit[1] or debit[2])
-    if not _NUMBER[decimal].fullmatch(text):
+    return text, unit if MONEY.fullmatch(unit) else re.sub(r"(?<=\w\w)s$", "", unit.lower())
+
+
+@lru_cache(maxsize=10_000)
+def number(text: str, decimal: str) -> float | None:
+    """The value of a cell such as "-1,234.5" or "12 %", or None if it is no number."""
+    digits, _ = digits_and_unit(text)
+    if not _NUMBER[decimal].fullmatch(digits):
         return None
-    return float(re.sub(rf"[^\deE+\-{decimal}]", "", text).replace(",", "."))
+    return float(re.sub(rf"[^\deE+\-{decimal}]", "", digits).replace(",", "."))
+
+
+def unit(text: str) -> str:
+    return digits_and_unit(text)[1]
 
 
 def is_number(text: str) -> bool:
     """Whether a cell is a number under either decimal mark."""
-    return bool(PLAIN.fullmatch(text)) or any(number(text, mark) is not None for mark in ".,")
-
-
-def unit(text: str) -> str:
-    """The currency sign, per cent sign or unit of measure in a cell."""
-    return "".join(_UNIT.findall(unicodedata.normalize("NFKC", text)))
+    return number(text, ".") is not None or number(text, ",") is not None
 
 
 def label(value: Any) -> str:
@@ -53,7 +70,8 @@ def label(value: Any) -> str:
 
 def spelling(value: Any) -> str:
     """What "Yes", "YES" and "yes." have in common."""
-    return " ".join(unicodedata.normalize("NFKC", label(value)).casefold().split()).rstrip(".")
+    text = " ".join(_plain(label(value)).split()).rstrip(".")
+    return text if _CASE_MATTERS.fullmatch(text) else text.casefold()
 
 
 def listed(items: Iterable[Any], most: int = 8) -> str:
@@ -63,68 +81,8 @@ def listed(items: Iterable[Any], most: int = 8) -> str:
     return ", ".join(texts[:most]) + rest
 
 
-def holds_numbers(column: pd.Series) -> bool:
-    return column.dtype.kind in "iuf"
-
-
-def is_endless_text(column: pd.Series) -> bool:
-    """Whether a long column has too many different words to be used, or to be worth tidying."""
-    if len(column) <= LONG or column.dtype.kind in "iufb":
-        return False
-    sample = column.iloc[:: len(column) // (2 * TERM_LIMIT)].unique()
-    return sum(not is_number(label(cell)) for cell in sample) > TERM_LIMIT
-
-
-def tidy(column: pd.Series, decimal: str | None = None) -> pd.Series:
-    """A column as numbers if every filled cell is one, or else as a pandas categorical."""
-    if holds_numbers(column):
-        return column if isinstance(column.dtype, np.dtype) else column.astype(float)
-    declared = isinstance(column.dtype, pd.CategoricalDtype)
-    codes, values = (column.cat.codes, column.cat.categories) if declared else pd.factorize(column)
-    texts = [label(value) for value in values.tolist()]
-    levels = [text for text in dict.fromkeys(texts) if text not in MISSING]
-    if not declared and (numbers := _numbers(levels, decimal, column.name)) is not None:
-        # The code of an empty cell is -1, which picks the last entry.
-        cells = np.array([numbers.get(text, np.nan) for text in texts] + [np.nan])[codes]
-        return pd.Series(cells, column.index, name=column.name)
-    if not declared and len(levels) <= TERM_LIMIT:
-        levels.sort(key=spelling)
-    return _recoded(column, codes, texts, levels)
-
-
-def categories(column: pd.Series) -> pd.Series:
-    """A column as a categorical of the levels that occur, each in its commonest spelling."""
-    column = tidy(column).astype("category")
-    codes = column.cat.codes.to_numpy()
-    texts = [label(value) for value in column.cat.categories]
-    counts = np.bincount(codes + 1, minlength=len(texts) + 1)[1:]
-    usual = {spelling(text): text for count, text in sorted(zip(counts, texts)) if count}
-    merged = [usual.get(spelling(text)) for text in texts]
-    return _recoded(column, codes, merged, [text for text in dict.fromkeys(merged) if text])
-
-
-def _recoded(column: pd.Series, codes: Any, texts: list, levels: list[str]) -> pd.Series:
-    index = pd.Index(levels, dtype=object)
-    new = index.get_indexer(pd.Index([*texts, None], dtype=object))
-    if texts != levels:
-        codes = new.astype(np.min_scalar_type(-len(new))).take(codes)
-    return pd.Series(pd.Categorical.from_codes(codes, index), column.index, name=column.name)
-
-
-def _numbers(texts: list[str], decimal: str | None, name: Any) -> dict[str, Any] | None:
-    """The value of each text, if one decimal mark and one unit fit them all."""
-    readings = {
-        mark: {text: number(text, mark) for text in texts}
-        for mark in ".,"
-        if all(number(text, mark) is not None for text in texts)
-    }
-    if not readings or len({unit(text) for text in texts}) > 1:
-        return None
-    if len(readings) == 2 and decimal is None:
-        for text in texts:
-            if readings["."][text] != readings[","][text]:
-                raise ValueError(
-                    f"In column {name!r}, {text!r} could mean {label(readings['.'][text])} or "
-                    f'{label(readings[","][text])}. Give read_table decimal="." or decimal=",".'
-                )
-    return readings[decimal] if decimal in readings else next(iter(readings.values()))
+def _plain(text: str) -> str:
+    """The text without full-width forms and fixed spaces. 10³ must not become 103."""
+    if text.isascii():
+        return text
+    return re.sub(f"[^{_POWERS}]+", lambda part: unicodedata.normalize("NFKC", part[0]), text)

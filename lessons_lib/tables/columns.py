@@ -1,64 +1,49 @@
-"""Finding a table's columns by name, and choosing those that a model can use."""
+"""Typed columns: each is found by name, and is either numbers in one notation or text.
 
-import calendar
+What `read_table` learned about a file travels in the table's `attrs`.
+"""
+
 import difflib
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from lessons_lib.tables import cells
-from lessons_lib.tables.cells import holds_numbers, listed, tidy
+from lessons_lib.tables.cells import label, listed, number
 
 Name = str | int  # a column's name, or its position as Python counts
 Names = Name | Iterable[Name]
 
-LEVEL_LIMIT = 50  # a text column with more is left out unless asked for
-_ID = re.compile(
-    r"(.* )?(id|uuid)|id .*|(user|patient|customer|subject|student|passenger|employee|case)id"
-    r"|index|row( ?(names?|number|no))?|unnamed \d+|(序|.*编)号"
-)
-_MAYBE_ID = re.compile(r"(.* )?(no|nr|num|number|code|key|zip|phone|subject|case|patient|pid)")
-_MONTH = "|".join([*calendar.month_name[1:], *calendar.month_abbr[1:]])
-_DATE = re.compile(
-    r"\d{1,4}([-/.])\d\d?\1\d{1,4}|\d{4}年\d|(19|20)\d\d(-[01]\d|[01]\d[0-3]\d)$"
-    rf"|(\w+, )?(\d+[-. ]+)?({_MONTH})[-., ]+\d"
-    r"|\d\d?:\d\d(:\d\d)?( ?[ap]m)?$|\d+ days \d\d:",
-    re.IGNORECASE,
-)
 
+class Notation(NamedTuple):
+    """How a column's numbers are written."""
 
-@dataclass(frozen=True)
-class Columns:
-    """The columns to use, those of them that are categories, and why each other is left out."""
-
-    features: list[str]
-    categorical: list[str]
-    left_out: dict[str, str]
+    unit: str = ""
+    decimal: str = "."
 
 
 def find_column(table: pd.DataFrame, wanted: Name) -> str:
     """The name of a column, given in any letter case or by position."""
     if not isinstance(table, pd.DataFrame):
         raise TypeError("Expected a DataFrame, such as read_table(path) gives.")
-    if table.columns.has_duplicates:
-        raise ValueError(
-            f"Two columns are called {table.columns[table.columns.duplicated()][0]!r}."
-        )
+    if len(twice := table.columns[table.columns.duplicated()]):
+        raise ValueError(f"Two columns are called {twice[0]!r}.")
     names = list(table.columns)
     if wanted in names:
         return names[names.index(wanted)]
     if isinstance(wanted, int | np.integer) and -len(names) <= wanted < len(names):
         return names[wanted]
-    plain = [cells.spelling(name).replace("_", " ") for name in names]
-    sought = cells.spelling(wanted).replace("_", " ")
+    sought, *plain = (
+        cells.spelling(name).casefold().replace("_", " ") for name in [wanted, *names]
+    )
     if plain.count(sought) == 1:
         return names[plain.index(sought)]
-    nearest = difflib.get_close_matches(sought, plain, n=1)
     message = f"There is no column {wanted!r}. The columns are {listed(map(repr, names), 40)}."
-    if nearest:
+    if nearest := difflib.get_close_matches(sought, plain, n=1):
         raise ValueError(f"{message} Did you mean {names[plain.index(nearest[0])]!r}?")
     raise ValueError(f"{message} If those are not its names, tell read_table the header= row.")
 
@@ -68,106 +53,127 @@ def find_columns(table: pd.DataFrame, wanted: Names) -> list[str]:
     return list(dict.fromkeys(find_column(table, name) for name in several))
 
 
-def choose_columns(
-    table: pd.DataFrame, target: Name, features: Names | None = None, categorical: Names = ()
-) -> Columns:
-    """Every column that can predict the target, or exactly `features` if they are given."""
-    target = find_column(table, target)
-    declared = find_columns(table, categorical)
-    others = [name for name in table.columns if name != target]
-    wanted = others if features is None else find_columns(table, features)
-    if target in wanted:
-        raise ValueError(f"{target!r} is the target, so it cannot be a feature too.")
-    left_out = {name: "not in features" for name in others if name not in wanted}
-    as_categories = []
-    for name in wanted:
-        if features is None and name not in declared and (reason := _unsuitable(table[name])):
-            left_out[name] = reason
-        elif is_category(column := tidy(table[name])) or name in declared:
-            as_categories.append(name)
-        elif not holds_numbers(column):
-            numbers_in(column)  # stops at a stray word
-    chosen = [name for name in wanted if name not in left_out]
-    if not chosen:
-        reasons = listed(f"{name} ({reason})" for name, reason in left_out.items()) or "none"
-        raise ValueError(f"No column is left to predict from. Left out: {reasons}. Give features=.")
-    return Columns(chosen, as_categories, left_out)
+def is_text(column: pd.Series) -> bool:
+    return column.dtype.kind not in "iuf"
 
 
-def numbers_in(column: pd.Series) -> np.ndarray:
-    """A column as floats, with NaN for a missing value. Any other cell is an error."""
-    column = tidy(column)
-    if not holds_numbers(column):
-        column = tidy(column.astype(object))  # a categorical may hold only numbers
-    if holds_numbers(column):
-        values = column.to_numpy(dtype=float)
-        stray = np.abs(values) > 1e100  # infinity, and what would overflow when squared
-        if not stray.any():
-            return values
-    else:
-        # The strays are the cells that the commonest way of writing a number does not fit.
-        texts = column.cat.categories
-        units = column.astype(object).dropna().map(cells.unit)
-        usual = units.mode()[0]
-        fits = [[text for text in texts if cells.number(text, mark) is not None] for mark in ".,"]
-        good = [text for text in max(fits, key=len) if cells.unit(text) == usual]
-        stray = (column.notna() & ~column.isin(good)).to_numpy()
-    found = column[stray]
-    places = listed((f"row {row} has {cells.label(cell)!r}" for row, cell in found.items()), 3)
-    raise ValueError(
-        f"Column {column.name!r} should hold numbers, but {places}. Correct or empty such cells; "
-        f"or, if the column is a category, fit with categorical=[{column.name!r}]."
+def notation_of(table: pd.DataFrame, name: str) -> Notation:
+    return Notation(*table.attrs.get("notations", {}).get(name, ()))
+
+
+def missing_words(table: pd.DataFrame) -> list[str]:
+    return [*cells.EMPTY, *table.attrs.get("missing", cells.MISSING)]
+
+
+def typed(table: pd.DataFrame, names: Iterable[str] | None = None) -> pd.DataFrame:
+    """The table with these columns as numbers or categoricals. A table is typed only once."""
+    if table.attrs.get("typed"):
+        return table
+    columns, notations, notes = dict(table.items()), {}, list(table.attrs.get("notes", []))
+    for name in table.columns if names is None else names:
+        columns[name], notation = _typed_column(table, name)
+        if notation != Notation():
+            notations[name] = notation
+        if is_text(columns[name]) and columns[name].hasnans:
+            dropped = table[name][columns[name].isna().to_numpy()].dropna().unique()
+            if words := sorted({*map(label, dropped)} & {*cells.MISSING}):
+                notes.append(
+                    f"In {name}, {listed(words)} counts as missing. If it is a real value, "
+                    "give read_table missing=[] to keep it."
+                )
+    result = pd.DataFrame(columns, copy=False)
+    result.attrs = table.attrs | {"notations": notations, "notes": notes, "typed": True}
+    return result
+
+
+def _typed_column(table: pd.DataFrame, name: str) -> tuple[pd.Series, Notation]:
+    column, known, missing = table[name], notation_of(table, name), missing_words(table)
+    if is_text(column):
+        declared = isinstance(column.dtype, pd.CategoricalDtype)
+        codes, values = pd.factorize(column, sort=declared)
+        labels = [label(value) for value in values]
+        gaps = {*missing, *cells.MISSING}  # among numbers, NA can mean nothing else
+        # A workbook's true 1.234 is not open to two readings, as the text is.
+        texts = ["0" if _is_fraction(v) else t for v, t in zip(values, labels) if t not in gaps]
+        notation = None if declared else _find_notation(texts, name, table.attrs)
+        if notation is None:
+            levels = [text for text in dict.fromkeys(labels) if text not in missing]
+            levels = levels if declared else sorted(sorted(levels), key=str.casefold)
+            index = pd.Index(levels, dtype=object)
+            codes = np.append(index.get_indexer(pd.Index(labels, dtype=object)), -1)[codes]
+            return pd.Series(pd.Categorical.from_codes(codes, index), column.index), known
+        known = notation
+    numbers = numbers_in(column, known)
+    if codes_for_missing := [
+        x for x in (number(w, known.decimal) for w in missing) if x is not None
+    ]:
+        numbers = numbers.mask(numbers.isin(codes_for_missing))
+    return numbers, known
+
+
+def numbers_in(column: pd.Series, notation: Notation) -> pd.Series:
+    """Each cell's number, or NaN. A cell may leave out the unit, but not have another."""
+    if not is_text(column):
+        return column if isinstance(column.dtype, np.dtype) else column.astype(float)
+
+    def value(cell: Any) -> float | None:
+        if _is_fraction(cell):
+            return cell
+        text = label(cell)
+        return number(text, notation.decimal) if cells.unit(text) in ("", notation.unit) else None
+
+    codes, values = pd.factorize(column)
+    # The code of an empty cell is -1, which picks the last entry.
+    return pd.Series(np.array([*map(value, values), None], dtype=float)[codes], column.index)
+
+
+def mark_shown(texts: list[str]) -> str | None:
+    """The decimal mark, if these numbers show it: 1,5 and 0.250 do, but 1,500 does not."""
+    marks = _possible_marks(texts)
+    return marks[0] if len(marks) == 1 and not lists_choices(texts) else None
+
+
+def _find_notation(texts: list[str], name: str, attrs: dict) -> Notation | None:
+    """The one unit and decimal mark that make numbers of all these texts, if there are such."""
+    marks = _possible_marks(texts)
+    if not marks or len(units := {cells.unit(text) for text in texts}) > 1:
+        return None
+    unit, given, hints = "".join(units), attrs.get("decimal"), attrs.get("marks", [])
+    advice = 'Give read_table decimal="." or decimal=",".'
+    if given != "," and lists_choices(texts):
+        if given is None and "," in hints:
+            raise ValueError(
+                f"In column {name!r}, commas could list choices or mark decimals. {advice}"
+            )
+        return None
+    twofold = next((text for text in texts if number(text, ".") != number(text, ",")), None)
+    if len(marks) == 1 or twofold is None:
+        return Notation(unit, marks[0])
+    # The mark in 3.462 groups thousands or starts decimals. Every hint must agree on which,
+    # and since thousands are the rarer reading, they need two hints.
+    written, other = ".," if "." in cells.digits_and_unit(twofold)[0] else ",."
+    hundreds = any(re.fullmatch(r"-?\d{3}", cells.digits_and_unit(text)[0]) for text in texts)
+    hints = hints + [other] * (hundreds + bool(cells.MONEY.fullmatch(unit)))
+    if given is None and (len(set(hints)) != 1 or hints == [other]):
+        one, another = (label(number(twofold, mark)) for mark in ".,")
+        raise ValueError(f"In column {name!r}, {twofold!r} could mean {one} or {another}. {advice}")
+    return Notation(unit, given or hints[0])
+
+
+def _possible_marks(texts: list[str]) -> list[str]:
+    return [mark for mark in ".," if all(number(text, mark) is not None for text in texts)]
+
+
+def lists_choices(texts: list[str]) -> bool:
+    """Whether the commas could join a survey's ticked boxes, as "1,2" beside "1" and "2" does."""
+    lists = [text.split(",") for text in texts if "," in text]
+    choices = {text: int(text) for text in texts if text.isdecimal() and len(text) <= 2}
+    return bool(lists) and all(
+        a in choices and b in choices and choices[a] < choices[b]
+        for parts in lists
+        for a, b in pairwise(parts)
     )
 
 
-def is_category(column: pd.Series) -> bool:
-    """Whether a tidy column holds names or codes, rather than numbers, perhaps with strays."""
-    if holds_numbers(column):
-        return False
-    if column.isna().all() or all(map(cells.PLAIN.fullmatch, column.cat.categories)):
-        return True  # plain numbers get here only if they were given the dtype "category"
-    counts = column.dropna().head(10_000).astype(object).value_counts()
-    numeric = np.array([cells.is_number(text) for text in counts.index], dtype=bool)
-    share = counts[numeric].sum() / counts.sum()
-    return share < 0.9 and ((~numeric).sum() > 5 or max(share, numeric.mean()) <= 0.5)
-
-
-def _unsuitable(column: pd.Series) -> str | None:
-    """Why a column should be left out, if it should."""
-    if cells.is_endless_text(column):
-        return f"free text, ids or times, with over {cells.TERM_LIMIT:,} different values"
-    column = tidy(column)
-    values = column.dropna() if column.hasnans else column
-    head = values.head(100)  # it settles most questions, without a pass over every row
-    if len(values) < len(column) / 2:
-        return f"empty in {len(column) - len(values):,} of {len(column):,} rows"
-    if head.nunique() < 2 and values.nunique() < 2:
-        return "the same in every row"
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", str(column.name)).lower().strip()
-    if _ID.fullmatch(words):
-        return "an id or a row number"
-    if np.mean([bool(_DATE.match(cells.label(cell))) for cell in head]) > 0.5:
-        return "dates or times"
-    if holds_numbers(column):
-        if re.search(r"\b(date|dob|timestamp)\b", words) and values.min() > 10_000:
-            return "dates or times"
-        return "an id or a row number" if _numbers_rows(values, words) else None
-    most = min(LEVEL_LIMIT, max(len(values) / 2, 4))
-    if len(values.cat.categories) > most and values.nunique() > most and is_category(column):
-        return f"free text or ids, with {values.nunique():,} different values"
-    return None
-
-
-def _numbers_rows(values: pd.Series, name: str) -> bool:
-    """Whether a column of numbers labels its rows, rather than measuring them."""
-    if len(values) < 10 or (values.head(100) % 1 != 0).any():
-        return False
-    low, high = float(values.min()), float(values.max())
-    room = (high - low + 1) / len(values)  # 1 for row numbers
-    suspect = (
-        room <= 1.05
-        or (room <= 5 and len(values) >= 30 and values.is_monotonic_increasing)
-        or (low >= 1e7 and len(f"{low:.0f}") == len(f"{high:.0f}"))
-        or _MAYBE_ID.fullmatch(name)
-    )
-    return bool(room >= 1 and suspect) and values.nunique() > 0.9 * len(values)
+def _is_fraction(cell: Any) -> bool:
+    return isinstance(cell, float) and not cell.is_integer()

@@ -1,38 +1,35 @@
-"""`fit_table`: the steps of preparation and the fit, in order, with a record of each choice."""
+"""`fit_table`: the steps in order, with a record of each choice."""
 
 import textwrap
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lessons_lib import metrics
+from lessons_lib import metrics, solver
 from lessons_lib.model import Array, sigmoid
-from lessons_lib.tables.cells import is_endless_text, label, listed, spelling, tidy
-from lessons_lib.tables.columns import (
-    Columns,
-    Name,
-    Names,
-    choose_columns,
-    find_column,
-    find_columns,
-)
-from lessons_lib.tables.estimating import (
-    SeparationError,
-    estimate,
-    gentle_penalty,
-    separation_error,
-)
-from lessons_lib.tables.preparing import (
+from lessons_lib.tables import estimating
+from lessons_lib.tables.cells import label, listed, spelling
+from lessons_lib.tables.columns import Name, Names, find_column, find_columns, typed
+from lessons_lib.tables.design import (
     Design,
     Target,
+    complete_rows,
     encode_target,
-    gaps,
+    find_levels,
     learn_design,
+    missing_values,
     split_table,
 )
+from lessons_lib.tables.roles import Columns, choose_columns, may_be_codes
+
+TOLERANCE = 1e-14  # of the loss, which gives the coefficients about seven digits
+
+
+class SeparationError(ValueError):
+    """Some columns predict the target without error, so no best coefficients exist."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,17 +37,24 @@ class TableFit:
     """A fitted model. `notes` says what was done to the table on the way."""
 
     coefficients: pd.DataFrame
+    spread: pd.Series  # of each term: its standard deviation, or 1 if it holds only 0 and 1
     notes: list[str]
     target: Target  # with the labels of the rows used
     columns: Columns
     design: Design
-    _table: pd.DataFrame
-    _options: dict[str, Any]
+    l2: float
+    _table: pd.DataFrame  # typed
 
     @property
     def positive(self) -> str:
         """The value of the target whose probability the model gives."""
         return self.target.positive
+
+    @property
+    def per_spread(self) -> pd.DataFrame:
+        """The coefficients for a rise of one `spread`, which can be compared across terms."""
+        scaled = self.coefficients.iloc[1:, :2].mul(self.spread, axis=0)
+        return estimating.coefficient_table(scaled["coefficient"], scaled["std_error"])
 
     def __repr__(self) -> str:
         notes = [textwrap.fill(note, 100, subsequent_indent="  ") for note in self.notes]
@@ -63,17 +67,11 @@ class TableFit:
             isinstance(rows, dict) and not any(map(pd.api.types.is_list_like, rows.values()))
         ):
             rows = [dict(rows)]
-        table = pd.DataFrame(rows)
-        problem = np.full(len(table), "", dtype=object)
-        for name, missing in gaps(table, self.design.features).items():
-            problem[missing.to_numpy()] = f"{name} is missing"
-        for name in self.design.levels:
-            unseen = (self.design.codes(table, name) < 0) & (problem == "")
-            levels = table[find_column(table, name)][unseen]
-            problem[unseen] = [f"{name}={label(level)} was not in training" for level in levels]
+        table = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(rows)
+        problem = self.design.problems(table)
+        usable = problem == ""
         weights = self.coefficients["coefficient"]
         X = self.design.matrix(table)[weights.index[1:]].to_numpy()
-        usable = problem == ""
         p = np.full(len(table), np.nan)
         p[usable] = sigmoid(X[usable] @ weights.to_numpy()[1:] + weights.iloc[0])
         prediction = np.where(p >= 0.5, self.positive, self.target.negative).astype(object)
@@ -85,32 +83,30 @@ class TableFit:
         """Scores on held-out rows, beside those of always guessing the commonest class.
 
         Given `test`, this model is scored on it. Otherwise a quarter of the table is held out,
-        and a model like this one is prepared and fitted afresh on the rest.
+        and the same columns, in the same roles, are fitted afresh on the rest.
         """
         if test is not None:
             return self._scores(test)
         train, test = split_table(self._table, self.target.name, seed=seed)
+        labels = encode_target(train, self.target.name, self.positive)
         try:
-            return fit_table(train, **self._options)._scores(test)
+            return _fit(train, labels, self.columns, self.l2)._scores(test)
         except SeparationError:  # fewer rows are easier to separate; the result names the penalty
-            options: dict[str, Any] = self._options | {"l2": gentle_penalty(len(train))}
-            return fit_table(train, **options)._scores(test)
+            return _fit(train, labels, self.columns, _gentle_penalty(len(train)))._scores(test)
 
     def _scores(self, test: pd.DataFrame) -> pd.DataFrame:
         truth = encode_target(test, self.target.name, self.positive)
         if spelling(truth.negative) != spelling(self.target.negative):
-            raise ValueError(
-                f"The test rows have a class that training lacked: {truth.negative!r}."
-            )
+            raise ValueError(f"Training lacked the test rows' class {truth.negative!r}.")
         y, p = truth.y.to_numpy(), self.predict(test)["probability"].to_numpy()
         scored = ~np.isnan(y + p)
         y, p = y[scored], p[scored]
         if len(set(y)) < 2:
             raise ValueError("Too few test rows can be predicted: both classes are needed.")
-        share, l2 = self.target.y.mean(), self._options["l2"]
+        share = self.target.y.mean()
         guess = self.positive if share >= 0.5 else self.target.negative
         scores = {
-            f"model, l2={l2:g}" if l2 else "model": _measures(y, p),
+            f"model, l2={self.l2:g}" if self.l2 else "model": _measures(y, p),
             f"always {guess}": _measures(y, np.full(len(y), share)),
         }
         table = pd.DataFrame.from_dict(scores, orient="index")
@@ -136,84 +132,125 @@ def fit_table(
     """Logistic regression of `target` on the other columns, over all the complete rows."""
     if not 0 <= l2 < np.inf:
         raise ValueError(f"l2 must be zero or a positive number; got {l2!r}.")
-    target, categorical = find_column(table, target), find_columns(table, categorical)
+    target = find_column(table, target)
     features = None if features is None else find_columns(table, features)
-    # Every step tidies the columns that it is given, which costs little once they are tidy.
-    needed = [n for n in features or table.columns if not is_endless_text(table[n])] + [target]
-    table = pd.DataFrame({n: tidy(c) if n in needed else c for n, c in table.items()}, copy=False)
-
+    table = typed(table, None if features is None else [target, *features])
     labels = encode_target(table, target, positive)
     columns = choose_columns(table, target, features, categorical)
-    rows, losses = _usable_rows(table, labels, columns.features)
-    if losses:
-        labels = encode_target(rows, target, labels.positive)
-    design = learn_design(rows, columns.features, columns.categorical)
-    y = labels.y.to_numpy()
-    if l2 == 0 and (pure := _levels_of_one_class(design, rows, y)):
-        raise separation_error(f"only one class of {target!r} occurs where {listed(pure)}", len(y))
-    coefficients, remarks = estimate(design.matrix(rows), y, l2)
+    fit = _fit(table, labels, columns, l2)
+    used = fit.target.y
+    if len(used) < labels.y.count() / 2:
+        advice = "Fewer columns in features= would keep more."
+        warnings.warn(f"{_losses(table, target, columns)} {advice}", stacklevel=2)
+    notes = [
+        f"The model gives the probability that {target} is {labels.positive} "
+        f"({int(used.sum()):,} of the {len(used):,} rows used) rather than {labels.negative}.",
+        *table.attrs.get("notes", []),
+        *(f"Left out {name}: {why}." for name, why in columns.left_out.items() if features is None),
+        *([_losses(table, target, columns)] if len(used) < len(table) else []),
+        *_assumptions(table, fit.design),
+    ]
+    return replace(fit, notes=notes + fit.notes)
 
+
+def _fit(table: pd.DataFrame, labels: Target, columns: Columns, l2: float) -> TableFit:
+    """The fit to a typed table whose columns have their roles."""
+    rows = complete_rows(table, [labels.name, *columns.features])
+    if len(rows) < len(table):
+        if len(find_levels(rows[labels.name])) < 2:
+            advice = "Too few are left; choose fewer columns with features=."
+            raise ValueError(f"{_losses(table, labels.name, columns)} {advice}")
+        labels = encode_target(rows, labels.name, labels.positive)
+    design = learn_design(rows, columns.features, columns.categorical)
+    X, y = design.matrix(rows), labels.y.to_numpy()
+    terms, notes = estimating.independent_columns(X, l2)
+    X = X if len(terms) == X.shape[1] else X[terms]
+    spread = estimating.spread_of(X)
+    scaled = X.to_numpy() / spread.to_numpy()  # a penalty must not depend on the units
+    with warnings.catch_warnings(action="ignore"):  # its verdict is read below
+        best = solver.fit(scaled, y, l2=l2, tol=TOLERANCE)
+    advice = (
+        f"Add a penalty with l2={_gentle_penalty(len(y)):g}, "
+        "or leave columns out with features=[...]."
+    )
+    if best.separable:
+        leading = spread.index[np.argsort(-np.abs(best.w), kind="stable")]
+        cause = (
+            _separator(design, rows, labels)
+            or f"together, {listed(leading)} split some or all of the rows by class without error"
+        )
+        raise SeparationError(
+            f"Separation: {cause}. The fit would improve for ever as coefficients grew, so no best "
+            f"values exist. {advice}"
+        )
+    if not best.converged:
+        raise ValueError(f"The fit did not converge. {advice}")
+    units = np.append(1, spread)
+    values = pd.Series(np.append(best.b, best.w) / units, ["intercept", *terms])
+    errors = estimating.standard_errors(scaled, best.w, best.b, l2) / units
     if l2 > 0:
-        remarks.append(
+        notes.append(
             f"The penalty l2={l2:g} pulls the coefficients towards zero, so the standard errors "
             "and intervals are only a rough guide."
         )
-    notes = [
-        f"The model gives the probability that {target} is {labels.positive} "
-        f"({int(y.sum()):,} of the {len(y):,} rows used) rather than {labels.negative}.",
-        *(f"Left out {name}: {why}." for name, why in columns.left_out.items() if features is None),
-        *losses,
-        *_level_notes(design, rows),
-        *remarks,
-    ]
-    options = {
-        "target": target,
-        "features": features,
-        "positive": labels.positive,
-        "categorical": categorical,
-        "l2": l2,
-    }
-    return TableFit(coefficients, notes, labels, columns, design, table, options)
+    coefficients = estimating.coefficient_table(values, errors)
+    return TableFit(coefficients, spread, notes, labels, columns, design, l2, table)
 
 
-def _usable_rows(
-    table: pd.DataFrame, labels: Target, features: list[str]
-) -> tuple[pd.DataFrame, list[str]]:
-    """The complete rows, and a note if any were lost."""
-    missing = gaps(table, [labels.name, *features])
-    lost = missing.any(axis=1).to_numpy()
-    if not lost.any():
-        return table, []
-    worst_first = missing.sum().sort_values(ascending=False, kind="stable")
+def _gentle_penalty(m: int) -> float:
+    """About 1 / m: the penalty of a standard normal prior on each scaled coefficient."""
+    return float(f"{1 / m:.0e}")
+
+
+def _separator(design: Design, rows: pd.DataFrame, labels: Target) -> str | None:
+    """How single columns separate the classes, if any does."""
+    y = labels.y.to_numpy()
+    pure, apart = [], []
+    for name in design.features:
+        values = design.values(rows, name)
+        distinct = np.unique(values)
+        if name in design.levels or len(distinct) == 2:
+            for value, level in zip(distinct, design.levels.get(name, map(label, distinct))):
+                here = labels.y[values == value]
+                where = f"row {here.index[0]}" if len(here) == 1 else f"{len(here):,} rows"
+                pure += [f"{name}={level} ({where})"] if here.nunique() == 1 else []
+        elif len(distinct) > 2:
+            ones, zeros = values[y == 1], values[y == 0]
+            gap = max(ones.min() - zeros.max(), zeros.min() - ones.max())
+            apart += [f"{name}{' but at one value' if gap == 0 else ''}"] if gap >= 0 else []
+    if pure:
+        return f"only one class of {labels.name!r} occurs where {listed(pure)}"
+    return f"the classes do not overlap in {listed(apart)}" if apart else None
+
+
+def _losses(table: pd.DataFrame, target: str, columns: Columns) -> str:
+    names = [target, *columns.features]
+    worst_first = missing_values(table, names).sort_values(ascending=False, kind="stable")
     counts = listed(f"{count:,} in {name}" for name, count in worst_first.items() if count)
-    note = f"Missing values cost {lost.sum():,} of {len(table):,} rows: {counts}."
-    if labels.y[~lost].nunique() < 2:
-        raise ValueError(f"{note} Too few are left; choose fewer columns with features=.")
-    if (~lost).sum() < labels.y.count() / 2:
-        warnings.warn(f"{note} Fewer columns in features= would keep more.", stacklevel=3)
-    return table[~lost], [note]
+    lost = len(table) - len(complete_rows(table, names))
+    return f"Missing values cost {lost:,} of {len(table):,} rows: {counts}."
 
 
-def _level_notes(design: Design, rows: pd.DataFrame) -> list[str]:
-    references = ", ".join(f"{name}={level}" for name, level in design.references.items())
-    notes = [f"Each category is compared with its reference level ({references})."]
+def _assumptions(table: pd.DataFrame, design: Design) -> list[str]:
+    """How the cells were understood, where the reader may know better."""
+    notes = []
+    quantities = [name for name in design.features if name not in design.levels]
+    if units := [
+        f"{name} ({unit})" for name in quantities if (unit := design.notations[name].unit)
+    ]:
+        notes.append(f"Read as numbers with a unit: {listed(units)}.")
+    if codes := [name for name in quantities if may_be_codes(table[name].dropna())]:
+        notes.append(
+            f"Fitted as quantities, but they could be codes: {listed(codes)}. If so, name them in "
+            "categorical=[...], or leave them out with features=[...]."
+        )
+    if references := ", ".join(f"{name}={level}" for name, level in design.references.items()):
+        notes.append(f"Each category is compared with its reference level ({references}).")
     for name, levels in design.levels.items():
         usual = {spelling(level): level for level in levels}
         notes += [
             f"In {name}, {text!r} counts as {usual[spelling(text)]!r}."
-            for text in map(label, rows[name].dropna().unique())
-            if text not in levels
+            for text in map(label, table[name].dropna().unique())
+            if usual.get(spelling(text), text) != text
         ]
-    return notes if references else []
-
-
-def _levels_of_one_class(design: Design, rows: pd.DataFrame, y: Array) -> list[str]:
-    """The commonest cause of separation, looked for first as a reference level has no column."""
-    pure = []
-    for name, levels in design.levels.items():
-        codes = design.codes(rows, name)
-        for level, count, ones in zip(levels, np.bincount(codes), np.bincount(codes, y)):
-            if ones in (0, count):
-                where = f"row {rows.index[codes == levels.index(level)][0]}"
-                pure.append(f"{name}={level} ({where if count == 1 else f'{count:,} rows'})")
-    return pure
+    return notes

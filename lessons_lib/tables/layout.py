@@ -1,88 +1,99 @@
-"""How a file is laid out, judged from its first rows: separator, header and decimal mark."""
+"""Where a table starts in a grid, and what its columns are called."""
 
-import csv
 import re
-from collections import Counter
 from itertools import zip_longest
 
-from lessons_lib.tables.cells import MISSING, is_number, number
-
-Rows = list[list[str]]
-
-
-def split_lines(lines: list[str], separator: str) -> Rows:
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    return [[cell.strip() for cell in row] for row in rows]
+from lessons_lib.tables.cells import EMPTY, MISSING, is_number, label
+from lessons_lib.tables.grid import Rows
+from lessons_lib.tables.roles import names_an_id
 
 
-def find_separator(lines: list[str]) -> str:
-    """The mark that cuts the lines into the most numbers and the most rows of one width."""
+class Layout:
+    """A grid's first rows, judged by the columns that hold numbers lower down."""
 
-    def merit(separator: str) -> int:
-        rows = [row for row in split_lines(lines, separator) if any(row)]
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        if widths.total() <= len(rows) / 2:
-            return 0
-        return max(widths.values()) + sum(is_number(cell) for row in rows for cell in row[:50])
+    def __init__(self, top: Rows):
+        self.top = top
+        self.rows = [[label(cell) for cell in row] for row in top]
+        self.columns = list(zip_longest(*self.rows, fillvalue=""))
+        self.filled = {i: sum(map(bool, row)) for i, row in enumerate(self.rows) if any(row)}
+        self.usual = sorted(self.filled.values())[len(self.filled) // 2]
+        self.wide = [i for i, count in self.filled.items() if count > self.usual / 2]
+        self.numeric = [column for column in self.columns if self._holds_numbers(column)]
 
-    best = max("\t;|,", key=merit)
-    return best if merit(best) else max("\t ", key=merit)
+    def find_header(self) -> int | None:
+        """The position of the row of names, if there is one."""
+        full = (i for i in self.wide if self._is_data(i) and self.filled[i] >= self.usual)
+        first_data = next(full, len(self.rows))
+        # A title is one cell, at the left.
+        titles = [i for i, count in self.filled.items() if count == 1 and self.rows[i][0]]
+        above = [i for i in self.filled if i < first_data and not self._is_data(i)]
+        above = [i for i in above if i not in titles or self.usual == 1]
+        if not above:
+            return None
+        if not self.numeric:  # nothing tells a header from a row of text, but that it comes first
+            enough = max(self.usual - 1, self.filled[self.wide[0]])
+            return next((i for i in above if self.filled[i] >= enough), above[0])
 
+        def merit(i: int) -> tuple[int, int, bool, bool]:
+            names = len(set(self.rows[i]) - {""}) - self._repeats(i, first_data)
+            is_prose = any(cell.startswith(" ") for cell in self.top[i])  # a title, with commas
+            return names, self._words(i), not is_prose, i + 1 in self.filled
 
-def find_decimal(rows: Rows) -> str | None:
-    """The decimal mark, if the cells show it: 1,5 and 0.250 do, but 1,500 does not."""
-    cells = [*dict.fromkeys(cell for row in rows for cell in row if "." in cell or "," in cell)][
-        :500
-    ]
-    point, comma = (sum(number(cell, mark) is not None for cell in cells) for mark in ".,")
-    return None if point == comma else "." if point > comma else ","
+        header = max(above, key=merit)
+        row = self.rows[header]
+        if sum(map(is_number, row)) >= max(self._words(header), 1) and not _counts_up(row):
+            raise ValueError(
+                f"Row {header + 1} mixes words and numbers, so it could be column names or data. "
+                f"Give read_table header={header + 1} if it holds the names, or else header=None."
+            )
+        return header
 
+    def find_start(self, header: int | None) -> int:
+        """The position of the first row of data, past titles and rows that describe columns."""
+        if header is None:
+            return next(i for i in self.filled if self._is_data(i) or i in self.wide)
+        below = (i for i in self.filled if i > header and not self._describes(i))
+        return next(below, header + 1)
 
-def likely_decimal(rows: Rows, separator: str) -> str:
-    """The mark to assume when the cells do not show one: semicolons go with decimal commas."""
-    for column in zip_longest(*rows, fillvalue=""):
-        if len({"," in cell for cell in column if is_number(cell)}) == 2:
-            return "."  # 1,500 beside 980 looks like thousands, so the whole column must decide
-    return "," if separator == ";" else "."
-
-
-def find_start(rows: Rows) -> tuple[int, bool]:
-    """The position of the table's first row, below any title, and whether it is a header."""
-    filled = {i: sum(map(bool, row)) for i, row in enumerate(rows) if any(row)}
-    usual = sorted(filled.values())[len(filled) // 2]
-    wide = [i for i, count in filled.items() if count > usual / 2]
-    columns = list(zip_longest(*rows, fillvalue=""))
-    numeric = [column for column in columns if _mostly_numbers([column[i] for i in wide[1:]])]
-
-    def words(i: int) -> int:
-        return sum(column[i] not in MISSING and not is_number(column[i]) for column in numeric)
-
-    def repeats(i: int) -> int:
-        return sum(column[i] != "" and column[i] in column[i + 1 :] for column in columns)
-
-    def is_data(i: int) -> bool:
-        if words(i) or (_counts_up(rows[i]) and repeats(i) < filled[i]):
+    def lacks_only_row_names(self, names: list[str], start: int, separator: str) -> bool:
+        """Whether each row starts with a label that has no name, as R's write.table saves it."""
+        rows = [self.rows[i] for i in self.filled if i >= start]
+        if any(len(row) != len(names) + 1 for row in rows) or names_an_id(names[0]):
             return False
-        return any(is_number(column[i]) for column in numeric) or repeats(i) > filled[i] / 2
-
-    first_data = next((i for i in wide if is_data(i) and filled[i] >= usual), len(rows))
-    above = [i for i in filled if i < first_data and not is_data(i) and filled[i] >= min(usual, 2)]
-    if not set(above) & set(wide):
-        return next(i for i in filled if is_data(i) or i in wide), False
-    if not numeric:  # nothing tells a header from a row of text, except that it comes first
-        return next(i for i in above if filled[i] >= max(usual - 1, filled[wide[0]])), True
-    header = max(above, key=lambda i: (len(set(rows[i]) - {""}) - repeats(i), words(i), i))
-    if sum(map(is_number, rows[header])) >= max(words(header), 1) and not _counts_up(rows[header]):
-        raise ValueError(
-            f"Row {header + 1} mixes words and numbers, so it could be column names or data. "
-            f"Give read_table header={header + 1} if it holds the names, or else header=None."
+        if all(row[0].isdecimal() for row in rows):
+            return all(int(a[0]) < int(b[0]) for a, b in zip(rows, rows[1:]))
+        return (
+            separator in " \t"
+            and len({row[0] for row in rows}) == len(rows)
+            and not any(is_number(row[0]) for row in rows)
         )
-    return header, True
+
+    def _holds_numbers(self, column: tuple[str, ...]) -> bool:
+        cells = [column[i] for i in self.wide[1:] if not _is_gap(column[i])]
+        return sum(map(is_number, cells)) > len(cells) / 2
+
+    def _words(self, i: int) -> int:
+        """How many words a row has where numbers belong."""
+        return sum(not _is_gap(column[i]) and not is_number(column[i]) for column in self.numeric)
+
+    def _repeats(self, i: int, start: int) -> int:
+        """How many of a row's cells come again in their columns, from row `start` on."""
+        return sum(column[i] != "" and column[i] in column[start:] for column in self.columns)
+
+    def _is_data(self, i: int) -> bool:
+        repeats = self._repeats(i, i + 1)
+        if self._words(i) or (_counts_up(self.rows[i]) and repeats < self.filled[i]):
+            return False
+        return any(is_number(column[i]) for column in self.numeric) or repeats > self.filled[i] / 2
+
+    def _describes(self, i: int) -> bool:
+        """Whether a row holds units or a survey's questions: words alone, none seen again."""
+        has_numbers = any(map(is_number, self.rows[i]))
+        return self._words(i) > 0 and not has_numbers and not self._repeats(i, i + 1)
 
 
-def _mostly_numbers(cells: list[str]) -> bool:
-    cells = [cell for cell in cells if cell not in MISSING]
-    return sum(map(is_number, cells)) > len(cells) / 2
+def _is_gap(cell: str) -> bool:
+    return cell in EMPTY or cell in MISSING
 
 
 def _counts_up(row: list[str]) -> bool:

@@ -1,36 +1,22 @@
-"""Reading a CSV, TSV or Excel file as people save it."""
+"""`read_table`: from a file, through a grid, to named and typed columns."""
 
 import csv
-import io
-import warnings
-import zipfile
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal
 
-import chardet
 import pandas as pd
-from python_calamine import CalamineError
 
-from lessons_lib.tables import layout
-from lessons_lib.tables.cells import (
-    LONG,
-    MISSING,
-    holds_numbers,
-    is_endless_text,
-    label,
-    listed,
-    tidy,
-)
+from lessons_lib.tables import grid
+from lessons_lib.tables.cells import label, listed
+from lessons_lib.tables.columns import is_text, typed
+from lessons_lib.tables.grid import SheetGrid, TextGrid
+from lessons_lib.tables.layout import Layout
 
-SIZE_LIMIT = 500_000_000  # bytes; for a workbook, once unpacked
-COLUMN_LIMIT = 2000
-SAMPLE_LINES = 200
-SAMPLE_BYTES = 5_000_000
-ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030"]
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
-Header = int | Literal["auto"] | None
+Header = int | Literal["auto"] | list[str] | None
 
 
 def read_table(
@@ -41,159 +27,129 @@ def read_table(
     decimal: str | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    quote: str | None = None,
+    missing: Iterable[Any] | None = None,
 ) -> pd.DataFrame:
     """The table in a file, indexed by the row numbers that a spreadsheet shows.
 
-    The options are for a file that cannot be worked out. `header` is the row number of the
-    column names, counted from 1, or None if there are none.
+    The options are for a file that does not settle a question itself; see docs/tables.md.
     """
-    path = Path(path).expanduser()
     if decimal not in (None, ".", ",") or (separator is not None and len(separator) != 1):
         raise ValueError('decimal must be "." or ",", and separator must be one character.')
-    _check_size(path, path.stat().st_size)
+    if quote not in (None, "", '"', "'"):
+        raise ValueError("""quote must be '"', "'" or "".""")
+    path = _find_file(path)
+    grid.check_size(path.stat().st_size)
+    depth = grid.TOP_ROWS + (header if isinstance(header, int) else 0)
+    notes = []
     try:
         if path.suffix.lower() in WORKBOOKS:
-            return _parse(_sheet_as_csv(path, sheet, decimal), "utf-8", header, ",", decimal)
-        encoding = encoding or _encoding(path)
-        return _parse(path, encoding, header, separator, decimal)
-    except UnicodeError:
-        raise ValueError(
-            f"{path.name} is not {encoding} text. Save it as CSV UTF-8, or name its encoding, "
-            'such as encoding="cp1252".'
-        ) from None
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise ValueError(f"{path.name} cannot be opened as a workbook: {error}.") from None
+            cells: SheetGrid | TextGrid = grid.read_sheet(path, sheet, depth)
+        else:
+            text, found = grid.decode(path.read_bytes(), encoding)
+            if encoding is None and not found.startswith(("ascii", "utf")):
+                notes.append(f"The file was read as {found}. If words look wrong, give encoding=.")
+            cells = TextGrid(text, separator, quote, depth)
+        table, skipped = _table_in(cells, header)
     except (csv.Error, pd.errors.ParserError) as error:
         raise ValueError(
-            f"{path.name} has a stray separator or an unclosed quote ({str(error).strip()})."
+            f"{path.name} has a stray separator or an unclosed quote ({str(error).strip()}). "
+            f"{grid.QUOTE_ADVICE}"
         ) from None
+    if skipped:
+        notes.append(f"Skipped as titles or descriptions, above the data: row {listed(skipped)}.")
+    table.attrs |= {"notes": notes, "decimal": decimal}
+    if missing is not None:
+        table.attrs["missing"] = [missing] if isinstance(missing, str) else [*map(label, missing)]
+    return _finished(typed(table))
 
 
-def _check_size(path: Path, size: int) -> None:
-    if size > SIZE_LIMIT:
-        raise ValueError(f"{path.name} holds {size:,} bytes; the limit is {SIZE_LIMIT:,}.")
-
-
-def _encoding(path: Path) -> str:
-    with path.open("rb") as file:
-        head = file.read(SAMPLE_BYTES + 1)
-    found = chardet.detect(head, max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS)["encoding"]
-    if found is None:
-        raise ValueError(f"{path.name} is not plain text. Save it as CSV or .xlsx.")
-    return found.replace("ascii", "utf-8")  # its superset, which pandas reads faster
-
-
-def _sheet_as_csv(path: Path, sheet: str | None, decimal: str | None) -> bytes:
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            _check_size(path, sum(part.file_size for part in archive.infolist()))
-    sheets = pd.read_excel(
-        path, sheet_name=None, header=None, dtype=object, na_filter=False, engine="calamine"
+def _find_file(given: str | Path) -> Path:
+    path = Path(given).expanduser().absolute()
+    if path.is_file():
+        return path
+    endings = (".csv", ".tsv", ".txt", *WORKBOOKS)
+    nearby = sorted(file.name for file in path.parent.glob("*") if file.suffix.lower() in endings)
+    raise FileNotFoundError(
+        f"There is no file at {path}. Tables in that folder: {listed(nearby) or 'none'}. Drag your "
+        "file into Jupyter's list of files, beside this notebook, and give its name with its "
+        'ending. Or give its full path, on Windows with an r in front: r"C:\\data\\survey.csv".'
     )
-    if sheet is None:
-        tables = [name for name, grid in sheets.items() if min(grid.shape) > 1] or list(sheets)[:1]
-        sheet = tables[0] if len(tables) == 1 else None
-    if sheet not in sheets:
-        names = listed(map(repr, sheets))
-        raise ValueError(f"{path.name} has the sheets {names}. Choose one with sheet=.")
-    grid = sheets[sheet]
-    if decimal == ",":  # it describes numbers typed as text, so write the true ones to match
-        grid = grid.map(lambda cell: str(cell).replace(".", ",") if type(cell) is float else cell)
-    return grid.to_csv(header=False, index=False).encode()
 
 
-def _parse(
-    source: Path | bytes, encoding: str, header: Header, separator: str | None, decimal: str | None
-) -> pd.DataFrame:
-    stream = source.open("rb") if isinstance(source, Path) else io.BytesIO(source)
-    with io.TextIOWrapper(stream, encoding) as text:
-        lines = list(islice(text, SAMPLE_LINES + (header if isinstance(header, int) else 0)))
-    if max((line.count(mark) for line in lines for mark in "\t;|,"), default=0) >= COLUMN_LIMIT:
-        raise ValueError(f"The file is over the limit of {COLUMN_LIMIT:,} columns.")
-    separator = separator or layout.find_separator(lines)
-    rows = layout.split_lines(lines, separator)
-    if sum(map(any, rows)) < (1 if header is None else 2):
+def _table_in(cells: SheetGrid | TextGrid, header: Header) -> tuple[pd.DataFrame, list[int]]:
+    """The cells under their names, and the numbers of the rows that were skipped."""
+    if sum(any(map(label, row)) for row in cells.top) < (1 if header is None else 2):
         raise ValueError("The file has no rows of data.")
-    if header == "auto":
-        start, has_header = layout.find_start(rows)
-    elif header is None:
-        start, has_header = 0, False
-    elif isinstance(header, int) and 1 <= header < len(rows):
-        start, has_header = header - 1, True
+    layout = Layout(cells.top)
+    if header == "auto" or isinstance(header, list):
+        at = layout.find_header()
+    elif header is None or (isinstance(header, int) and 1 <= header < len(cells.top)):
+        at = header and header - 1
     else:
-        raise ValueError(f"header must be a row number from 1 to {len(rows) - 1}, or None.")
-    skipped = start + has_header
-    if isinstance(source, Path):  # a workbook's true numbers say nothing about its typed ones
-        decimal = decimal or layout.find_decimal(rows[skipped:])
-    table = _read_csv(
-        source,
-        encoding=encoding,
-        compression=None,
-        sep=separator,
-        skiprows=skipped,
-        names=range(max(map(len, rows[start:]))),
-        decimal=decimal or layout.likely_decimal(rows[skipped:], separator),
-        na_values=list(MISSING),
-        keep_default_na=False,
-        skipinitialspace=separator == " " or any(f"{separator} " in line for line in lines),
-        skip_blank_lines=False,  # they count in the row numbers
-    )
-    table.index = pd.RangeIndex(skipped + 1, skipped + 1 + len(table), name="row")
-    return _cleaned(_named(table, rows[start] if has_header else None), decimal)
+        raise ValueError(
+            f"header must be a row number from 1 to {len(cells.top) - 1}, a list of names or None."
+        )
+    start = 0 if header is None else layout.find_start(at)
+    lengths = {i + 1: len(layout.rows[i]) for i in layout.filled if i >= start}
+    if not lengths:
+        raise ValueError("The file has no rows of data.")
+    names = [""] * Counter(lengths.values()).most_common(1)[0][0] if at is None else layout.rows[at]
+    if isinstance(header, list):
+        names = [label(name) for name in header]
+    elif at is not None and layout.lacks_only_row_names(names, start, cells.separator):
+        names = ["", *names]
+    table = cells.body(start, max(len(names), *map(len, cells.top[start:])))
+    table.index = pd.RangeIndex(start + 1, start + 1 + len(table), name="row")
+    misfits = list(table.iloc[:, len(names) :].replace("", None).dropna(how="all").index)
+    if header == "auto":  # even an empty cell too many may be a true one, pushed along
+        misfits += [row for row, length in lengths.items() if length > len(names)]
+        misfits += lengths if any(names[max(lengths.values()) :]) else []
+    if misfits:
+        fault = "fewer" if lengths.get(min(misfits), len(names)) < len(names) else "more"
+        raise ValueError(
+            f"Row {min(misfits)} has {fault} cells than the table's {len(names)} columns. If a "
+            "cell holds the separator, put it in quotes. Otherwise tell read_table what is so: "
+            + ("" if at is None else f"header={at + 1}, if the last cells are simply empty; ")
+            + 'header=[...] with every name, if the names are wrong; separator=" ", if any run of '
+            "tabs or spaces divides two cells."
+        )
+    skipped = [i + 1 for i in layout.filled if i < start and i != at]
+    return _named(table, names, has_header=at is not None), skipped
 
 
-def _read_csv(source: Path | bytes, **options: Any) -> pd.DataFrame:
-    if isinstance(source, bytes):
-        return pd.read_csv(io.BytesIO(source), low_memory=False, **options)
-    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-        table = pd.read_csv(source, **options)
-    # Reading in pieces is fastest, but can leave a column part numbers and part text.
-    if any("mixed" in pd.api.types.infer_dtype(column) for _, column in table.items()):
-        return pd.read_csv(source, low_memory=False, **options)
-    return table
-
-
-def _named(table: pd.DataFrame, header: list[str] | None) -> pd.DataFrame:
+def _named(table: pd.DataFrame, header: list[str], has_header: bool) -> pd.DataFrame:
     """The table under its header, without the columns that have neither a name nor a value."""
-    if header is not None and len(header) < table.shape[1]:
-        overflows = table.iloc[:, len(header) :].notna().any(axis=1)
-        if overflows.all() and table.shape[1] == len(header) + 1 and table[0].is_unique:
-            header = ["", *header]  # R's write.table leaves this name out
-        elif overflows.any():
-            raise ValueError(
-                f"Row {overflows.idxmax()} has more cells than the header's {len(header)}. "
-                "Is a name missing, or does a cell hold the separator without quotes?"
-            )
-    given = dict(enumerate(" ".join(label(name).split()) for name in header or []))
-    if given.get(0) == "" and (first := table[0].dropna()).is_unique and len(first):
-        given[0] = "row.names"  # R and pandas save their row labels without a name
     names: dict[int, str] = {}
-    for j in table:
-        if given.get(j) or table[j].notna().any():
-            name = given.get(j) or f"column_{len(names) + 1}"
-            names[j] = f"{name} (column {j + 1})" if name in names.values() else name
-    return pd.DataFrame({name: table[j] for j, name in names.items()}, copy=False)
+    for j, name in enumerate(header):
+        if not name:
+            values = table[j][table[j] != ""].dropna()
+            if not any(map(label, values)):
+                continue
+            # R and pandas save their row labels without a name.
+            labels_rows = has_header and j == 0 and values.is_unique
+            name = "row.names" if labels_rows else f"column_{len(names) + 1}"
+        name = " ".join(name.split())
+        names[j] = f"{name} (column {j + 1})" if name in names.values() else name
+    return table[list(names)].rename(columns=names)
 
 
-def _cleaned(table: pd.DataFrame, decimal: str | None) -> pd.DataFrame:
-    """The table with tidy cells and no empty rows."""
-    columns = {
-        name: c if c.dtype == bool or is_endless_text(c) else tidy(c, decimal)
-        for name, c in table.items()
-    }
-    table = pd.DataFrame(columns, copy=False)
-    if all(column.hasnans for column in columns.values()):
+def _finished(table: pd.DataFrame) -> pd.DataFrame:
+    """The table without empty rows, and with types that are easy to edit."""
+    if all(column.hasnans for _, column in table.items()):
         table = table.dropna(how="all")
     if table.empty:
         raise ValueError("The file has no rows of data.")
-    return pd.DataFrame({name: _plain(column) for name, column in table.items()}, copy=False)
+    result = pd.DataFrame({name: _editable(column) for name, column in table.items()}, copy=False)
+    result.attrs = table.attrs | {"typed": False}  # its owner may edit it
+    return result
 
 
-def _plain(column: pd.Series) -> pd.Series:
-    """Short text columns as strings, easy to edit; whole numbers as integers despite empty rows."""
-    if not holds_numbers(column):
-        return column if column.dtype == bool or len(column) > LONG else column.astype(object)
-    whole = column.dtype.kind == "f" and all(
-        ((part == part.round()) & (part.abs() < 2**53)).all() for part in (column.head(), column)
-    )
-    return column.astype("int64") if whole else column
+def _editable(column: pd.Series) -> pd.Series:
+    if not is_text(column):
+        parts = (column.head(), column)  # the head usually settles it
+        whole = all(((part == part.round()) & (part.abs() < 2**53)).all() for part in parts)
+        return column.astype("int64") if whole else column
+    if not column.hasnans and all(v.lower() in ("true", "false") for v in column.cat.categories):
+        return column.str.lower() == "true"
+    return column.astype(object)

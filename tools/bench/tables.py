@@ -11,7 +11,7 @@ from lessons_lib.model import sigmoid
 from lessons_lib.tables import fit_table, read_table
 
 ROWS = 1_000_000
-REPEATS = 7  # the median discards the first, which pays for imports
+REPEATS = 5  # the median discards the first, which pays for imports
 SHAPES = [(10, 0), (8, 2), (3, 1)]  # columns of numbers, columns of text
 
 

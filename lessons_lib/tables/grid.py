@@ -1,0 +1,202 @@
+"""From a file's bytes to a grid of cells."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+from pathlib import Path
+
+import charset_normalizer
+import pandas as pd
+from python_calamine import CalamineError
+
+from lessons_lib.tables.cells import EMPTY, MISSING, is_number, label, listed
+from lessons_lib.tables.columns import mark_shown
+
+SIZE_LIMIT = 500_000_000  # bytes; for a workbook, once unpacked
+COLUMN_LIMIT = 2000
+TOP_ROWS = 200  # enough to show a file's layout
+# Text in another encoding is hardly ever valid in one of the first three, so they come first.
+STRICT_ENCODINGS = {"ascii", "utf_8", "gb2312"}
+ENCODINGS = [*STRICT_ENCODINGS, "utf_16", "cp1252", "gb18030"]
+MARK_BESIDE = {",": ".", ";": ","}  # the decimal mark that goes with a separator
+QUOTE_ADVICE = """If quotes are ordinary characters in this file, give read_table quote=""."""
+
+Rows = list[list[str]]
+
+
+def check_size(size: int) -> None:
+    if size > SIZE_LIMIT:
+        raise ValueError(f"The file holds {size:,} bytes; the limit is {SIZE_LIMIT:,}.")
+
+
+def check_width(width: int) -> None:
+    if width > COLUMN_LIMIT:
+        raise ValueError(f"The file is over the limit of {COLUMN_LIMIT:,} columns.")
+
+
+class TextGrid:
+    """Delimited text. `top` is its first rows, and `body` parses the rest."""
+
+    def __init__(self, text: str, separator: str | None, quote: str | None, depth: int):
+        text = text.removeprefix("\ufeff")
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        self.data = text.encode()
+        lines = [line.decode() for line in islice(io.BytesIO(self.data), depth)]
+        check_width(max((line.count(mark) + 1 for line in lines for mark in "\t;|,"), default=0))
+        self.separator = separator or _find_separator(lines)
+        if self.separator == " ":  # any run of blanks
+            self.data = re.sub(rb"(?m) +$", b"", self.data.replace(b"\t", b" "))
+        elif self.separator == "," and all(line.rstrip().endswith(";") for line in lines):
+            self.data = re.sub(rb"(?m);+$", b"", self.data)  # saved again by a semicolon Excel
+        head = "".join(lines)
+        guessed = quote is None
+        quote = _find_quote(head) if quote is None else quote
+        self.doubts_quotes = guessed and quote.encode() in self.data
+        self.dialect: dict = {
+            "delimiter": self.separator,
+            "quotechar": quote or None,
+            "quoting": csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
+            "skipinitialspace": self.separator == " " or f"{self.separator} {quote}" in head,
+        }
+        reader = csv.reader(map(bytes.decode, io.BytesIO(self.data)), **self.dialect)
+        self.top: Rows = list(islice(reader, depth))
+
+    def body(self, start: int, width: int) -> pd.DataFrame:
+        """The rows from `start` on: as text, but for columns of numbers that have one reading."""
+        gaps = {*EMPTY, *MISSING}
+        columns = zip_longest(*self.top[start:], fillvalue="")
+        samples = [[cell for cell in map(label, column) if cell not in gaps] for column in columns]
+        marks = pd.Series(map(mark_shown, samples)).reindex(range(width))
+        decimal = "," if (marks == ",").any() else "."
+        options = self.dialect | {"skiprows": start, "names": range(width), "decimal": decimal}
+        options["skip_blank_lines"] = False  # they count in the row numbers
+        worded = [j for j, cells in enumerate(samples) if not all(map(is_number, cells))]
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            table = pd.read_csv(
+                io.BytesIO(self.data),
+                dtype=dict.fromkeys(worded, object),
+                na_values={j: gaps for j in range(width) if j not in worded},
+                keep_default_na=False,
+                **options,
+            )
+        # pandas is quick, but would read 3.462 without asking what the point means.
+        sure = [j for j in table if table[j].dtype.kind in ("if" if marks[j] == decimal else "i")]
+        if doubtful := sorted(set(table) - {*sure, *worded}):
+            source = io.BytesIO(self.data + b"\n" + self.separator.encode() * (width - 1))
+            texts = pd.read_csv(source, usecols=doubtful, dtype=object, na_filter=False, **options)
+            table[doubtful] = texts
+        if self.doubts_quotes:
+            for j in {*worded, *doubtful}:
+                self._check_quotes(table[j], start, width)
+        shown = [*marks.dropna().unique(), *MARK_BESIDE.get(self.separator, "")]
+        table.attrs["marks"] = shown  # hints for a column that does not show its own
+        return table
+
+    def _check_quotes(self, column: pd.Series, start: int, width: int) -> None:
+        """Two stray quotes make one cell of all the rows between them."""
+        for cell in column.dropna().unique():
+            breaks = len(re.findall("\n+", cell)) if "\n" in cell else 0
+            if breaks and cell.count(self.separator) >= breaks * (width - 1):
+                raise ValueError(
+                    f"A quote in row {start + 1 + (column == cell).argmax()} makes one cell of "
+                    f"{breaks + 1} lines that look like rows. {QUOTE_ADVICE} If they are one cell, "
+                    f"give quote={self.dialect['quotechar']!r}."
+                )
+
+
+def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """A file's text, and its encoding."""
+    if encoding is None:
+        found = charset_normalizer.from_bytes(
+            data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
+        )
+        strict = (
+            match
+            for match in found
+            if STRICT_ENCODINGS & {*match.could_be_from_charset}
+            and not re.search("[a-z][一-鿿][a-z]", str(match)[:100_000])  # the öß of Größe
+        )
+        if (best := next(strict, found.best())) is None:
+            raise ValueError("The file is not plain text. Save it as CSV UTF-8, or give encoding=.")
+        return str(best), best.encoding
+    try:
+        return data.decode(encoding), encoding
+    except (UnicodeError, LookupError):
+        raise ValueError(f"The file is not {encoding} text. Try another encoding=.") from None
+
+
+def _find_separator(lines: list[str]) -> str:
+    """The mark that cuts the lines into the most numbers and the most rows of one width."""
+
+    def merit(separator: str) -> int:
+        rows = [row for row in csv.reader(lines, delimiter=separator) if any(row)]
+        widths = Counter(len(row) for row in rows if sum(map(bool, row)) > 1)
+        if widths.total() <= len(rows) / 2:
+            return 0
+        numbers = sum(is_number(cell.strip()) for row in rows for cell in row[:50])
+        return max(widths.values()) + numbers
+
+    best = max("\t;|,", key=merit)
+    return best if merit(best) else max("\t ", key=merit)
+
+
+def _find_quote(head: str) -> str:
+    def wraps(quote: str) -> int:
+        return len(re.findall(rf"(?m)(?<![^\s,;|]){quote}[^{quote}\n]*{quote}(?=[\t,;|]|$)", head))
+
+    return max("\"'", key=wraps)
+
+
+@dataclass
+class SheetGrid:
+    """A sheet of a workbook, whose true numbers stay numbers."""
+
+    rows: list[list]
+    top: Rows
+    separator = ""
+
+    def body(self, start: int, width: int) -> pd.DataFrame:
+        return pd.DataFrame(self.rows[start:], columns=range(width), dtype=object)
+
+
+def read_sheet(path: Path, sheet: str | None, depth: int) -> SheetGrid:
+    try:
+        if zipfile.is_zipfile(path):
+            _check_archive(path)
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # pandas' own
+            sheets = pd.read_excel(
+                path, sheet_name=None, header=None, dtype=object, na_filter=False, engine="calamine"
+            )
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise ValueError(f"{path.name} cannot be opened as a workbook: {error}.") from None
+    if sheet is None:
+        tables = [name for name, cells in sheets.items() if min(cells.shape) > 1] or [*sheets][:1]
+        sheet = tables[0] if len(tables) == 1 else None
+    if sheet not in sheets:
+        choices = listed(map(repr, sheets))
+        raise ValueError(f"{path.name} has the sheets {choices}. Choose one with sheet=.")
+    check_width(sheets[sheet].shape[1])
+    rows = sheets[sheet].to_numpy().tolist()
+    return SheetGrid(rows, [[label(cell) for cell in row] for row in rows[:depth]])
+
+
+def _check_archive(path: Path) -> None:
+    """Refuse what would fill the memory: a sheet is loaded whole, out to its farthest cell."""
+    with zipfile.ZipFile(path) as archive:
+        check_size(sum(part.file_size for part in archive.infolist()))
+        for name in archive.namelist():
+            places = re.findall(rb'<(?:\w+:)?c [^>]*?r="([A-Z]+)(\d+)"[^>/]*>', archive.read(name))
+            letters = max({at for at, _ in places}, key=lambda at: (len(at), at), default=b"")
+            width = sum((letter - 64) * 26**k for k, letter in enumerate(reversed(letters)))
+            height = max((int(row) for _, row in places), default=0)
+            if width * height > 1_000_000 + 20 * len(places):  # large, and over 95% empty
+                raise ValueError(
+                    f"A sheet of {path.name} reaches column {letters.decode()} and row {height:,}, "
+                    "but is nearly empty. Delete the stray cells, or copy the table to a new file."
+                )
