@@ -1,4 +1,4 @@
-"""Drive the lessons in real JupyterLab, in headless Chromium."""
+"""Drive real JupyterLab and JupyterLite in headless Chromium."""
 
 import json
 import os
@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,9 +14,18 @@ from pathlib import Path
 
 from playwright.sync_api import Locator, Page, sync_playwright
 
+from tools.site.lite_serve import Server
+
 CONTROLS = ".jp-OutputArea .widget-slider, .jp-OutputArea .widget-dropdown"
 # Every cell stays in the page, however far it is from the window.
 SETTINGS = {"windowingMode": "none"}
+# No name resolves but this machine's own two. A browser trusts the second no more than it would a
+# teacher's laptop across a room, so pages get no service worker there.
+OFFLINE = [
+    "--host-resolver-rules=MAP room.test 127.0.0.1, MAP * ~NOTFOUND, "
+    "EXCLUDE localhost, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+]
 
 # Move a control by one notch, and resolve with the milliseconds until the new picture is painted.
 MOVE = """(control, by) => new Promise((resolve, reject) => {
@@ -42,7 +52,11 @@ class Lab:
         self.page, self.url, self.token, self.folder = page, url, token, folder
 
     def open(self, name: str) -> None:
-        self.page.goto(f"{self.url}doc/tree/{name}?token={self.token}")
+        self.go_to(f"doc/tree/{name}?token={self.token}")
+
+    def go_to(self, address: str) -> None:
+        """Open a notebook's page, and wait for its kernel."""
+        self.page.goto(self.url + address)
         session = "window.jupyterapp?.shell.currentWidget?.sessionContext"
         self.page.wait_for_function(f"{session}?.session?.kernel?.status === 'idle'")
 
@@ -83,7 +97,7 @@ def chromium_page() -> Iterator[Page]:
     if not chromium:
         raise SystemExit("This needs chromium on PATH.")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
         page = browser.new_context(viewport={"width": 1280, "height": 900}).new_page()
         page.set_default_timeout(60_000)
         yield page
@@ -114,3 +128,14 @@ def jupyter_lab() -> Iterator[Lab]:
         finally:
             os.kill(server["pid"], 15)
             launcher.wait()
+
+
+@contextmanager
+def jupyter_lite(site: Path) -> Iterator[Lab]:
+    """A browser in the room to which `site` is served. Addresses start at the site's top."""
+    with Server(site, "127.0.0.1", 0) as server, chromium_page() as page:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield Lab(page, f"http://room.test:{server.server_port}/", "", site)
+        finally:
+            server.shutdown()
