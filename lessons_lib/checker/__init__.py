@@ -2,26 +2,33 @@
 
 from typing import Any
 
-from .catalogue import EXERCISES
+from .exercise import Challenge, Edge, Exercise, Mistake
 from .files import COURSE, find, load, names
-from .judging import judge
 from .language import _
-from .verdict import Verdict
+from .verdict import Verdict, print_safely
 
-__all__ = ["COURSE", "Verdict", "check", "find", "load", "names"]
+__all__ = ["check", "tally", "Verdict", "Exercise", "Edge", "Mistake", "Challenge"]
+__all__ += ["COURSE", "find", "load", "names"]
+
+_passed: dict[str, bool] = {}  # by each exercise's latest check
 
 
 def check(name: str, answer: Any) -> Verdict:
     """Test a function or a derivation as the answer to `name`; show the verdict and return it."""
     exercise = find(name) if isinstance(name, str) else None
-    if exercise:
-        verdict = exercise.judge(name, answer)
-    elif isinstance(name, str) and name in EXERCISES:
-        verdict = judge(name, EXERCISES[name], answer)
-    else:
-        verdict = _unknown(name)
+    verdict = exercise.judge(name, answer) if exercise else _unknown(name)
+    _passed[verdict.name] = verdict.right
     verdict.show()
     return verdict
+
+
+def tally(*exercises: str) -> None:
+    """Say how many of these exercises passed their latest check, and which are left."""
+    left = [name for name in exercises if not _passed.get(name)]
+    count = _("{passed} of {total} passed.")
+    print_safely(count.format(passed=len(exercises) - len(left), total=len(exercises)))
+    if left:
+        print_safely(_("Not passed yet: {names}.").format(names=", ".join(left)))
 
 
 def _unknown(name: Any) -> Verdict:

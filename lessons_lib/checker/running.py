@@ -1,26 +1,36 @@
-"""Call a learner's function once and record all that happens."""
+"""Call a learner's function once, and record what happens."""
 
 import copy
 import dis
 import inspect
 import io
 import itertools
+import pdb
 import sys
-import traceback
+import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .exercise import Case, Exercise
-
-LINE_LIMIT = 50_000  # a right answer written as loops runs a few thousand lines
+TOLERANCE = 1e-5  # relative; float32 and an epsilon of 1e-7 both pass
 AS_GOOD_AS_INFINITE = 10  # an epsilon turns an infinite loss into a merely large one
 JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
+
+
+class Limit(NamedTuple):
+    """A call is stopped after `most` lines, or once it is past both `least` lines and `seconds`."""
+
+    most: int = 50_000
+    least: int = 5_000  # more than a right answer written as loops, so a slow machine is no risk
+    seconds: float = 0.2
+
+
+PATIENT = Limit()
 
 
 class NeverEnds(BaseException):
@@ -28,100 +38,140 @@ class NeverEnds(BaseException):
 
 
 @dataclass
+class Case:
+    arguments: tuple
+    expected: list[np.ndarray]
+    starts: Sequence  # what each part of the result is measured from
+    about: str  # empty for an ordinary example
+    tolerance: float
+    may_raise: bool
+
+    def __post_init__(self) -> None:
+        self.bounds = []
+        for part in self.expected:
+            slack = self.tolerance * (np.nan_to_num(abs(part), posinf=0) + 0.1)
+            low = np.where(part == np.inf, AS_GOOD_AS_INFINITE, part - slack)
+            self.bounds.append((low, part + slack))
+
+
+@dataclass
+class Heard:
+    """What a function did besides returning."""
+
+    printed: io.StringIO = field(default_factory=io.StringIO)
+    warned: list[warnings.WarningMessage] = field(default_factory=list)
+    paused: bool = False
+
+
+@dataclass
 class Run:
     case: Case
-    expected: list[np.ndarray]
+    arguments: list  # as the function left them
     returned: Any = None
     got: list[np.ndarray] = field(default_factory=list)  # empty unless it is the parts asked for
     error: BaseException | None = None
-    error_at: tuple[FrameType, int] | None = None  # the learner's own frame and line
-    changed: list[str] = field(default_factory=list)
-    printed: str = ""
-    warned: str = ""
+    heard: Heard = field(default_factory=Heard)
 
-    def right_in(self, part: int) -> bool:
-        got, expected = self.got[part], self.expected[part]
-        if got.shape != expected.shape:
-            return False
-        close = np.isclose(got, expected, self.case.tolerance, self.case.tolerance / 10)
-        return bool(np.all(close | (expected == np.inf) & (got >= AS_GOOD_AS_INFINITE)))
+    def right_parts(self) -> list[bool]:
+        return [
+            got.shape == low.shape and bool(((low <= got) & (got <= high)).all())
+            for got, (low, high) in zip(self.got, self.case.bounds)
+        ]
+
+    def changed(self) -> list[int]:
+        """The places of the arguments that it altered by more than rounding."""
+        pairs = enumerate(zip(self.case.arguments, self.arguments))
+        return [k for k, (old, new) in pairs if not callable(old) and not same(old, new, 1e-9)]
 
     @property
-    def right(self) -> bool:
-        return bool(self.got) and all(map(self.right_in, range(len(self.got))))
+    def passed(self) -> bool:
+        if self.error:
+            return self.case.may_raise and isinstance(self.error, Exception)
+        return bool(self.got) and all(self.right_parts()) and not self.changed()
 
 
-def run(exercise: Exercise, function: Callable, case: Case) -> Run:
-    """Call `function` on a copy of the case's arguments. Only an interrupt escapes."""
-    result = Run(case, as_parts(exercise.reference(*case.args), len(exercise.parts)))
-    args, output = copy.deepcopy(case.args), io.StringIO()
-    home = getattr(inspect.unwrap(function), "__globals__", None)
-
-    def is_learners(frame: FrameType) -> bool:
-        return frame.f_globals is home or frame.f_globals.get("__name__") == "__main__"
-
-    with (
-        redirect_stdout(output),
-        redirect_stderr(output),
-        warnings.catch_warnings(record=True, action="always") as caught,
-        np.errstate(all="warn", under="ignore"),
-    ):
-        try:
-            with _line_limit(is_learners):
-                result.returned = function(*args)
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:
-            own = [at for at in traceback.walk_tb(error.__traceback__) if is_learners(at[0])]
-            result.error, result.error_at = error, own[-1] if own else None
-        else:
-            got = as_parts(result.returned, len(exercise.parts))
-            result.got = [
-                mine.reshape(right.shape) if mine.size == right.size == 1 else mine
-                for mine, right in zip(got, result.expected)
-            ]
-    result.printed = output.getvalue()
-    result.warned = " ".join(str(w.message) for w in caught if w.category is RuntimeWarning)
-    result.changed = [
-        name
-        for name, before, after in zip(exercise.parameters, case.args, args)
-        if isinstance(before, np.ndarray) and not np.array_equal(before, after)
-    ]
-    return result
+def same(this: Any, that: Any, tolerance: float = TOLERANCE) -> bool:
+    try:
+        return np.shape(this) == np.shape(that) and np.allclose(
+            this, that, rtol=tolerance, atol=tolerance / 10, equal_nan=True
+        )
+    except (TypeError, ValueError):  # text or ragged lists, which a teacher's example may hold
+        return repr(this) == repr(that)
 
 
 def as_parts(returned: Any, count: int) -> list[np.ndarray]:
     """A result as `count` arrays of floats, or an empty list if it is nothing of the kind."""
-    parts = [returned] if count == 1 else returned
-    if isinstance(parts, np.ndarray) and parts.shape[:1] == (count,):
-        parts = list(parts)
-    if not isinstance(parts, tuple | list) or len(parts) != count:
-        return []
     try:
+        parts = [returned] if count == 1 else [returned[k] for k in range(len(returned))]
         if any(part is None or np.asarray(part).dtype.kind not in "biufO" for part in parts):
             return []
-        return [np.asarray(part).astype(float) for part in parts]
+        return [np.asarray(part).astype(float) for part in parts] if len(parts) == count else []
     except Exception:  # converting a learner's object runs that object's own code
         return []
 
 
+def home_of(function: Callable) -> dict | None:
+    """The global variables that the function shares with the learner's other functions."""
+    return getattr(inspect.unwrap(function), "__globals__", None)
+
+
+def attempt(function: Callable, case: Case, limit: Limit = PATIENT) -> Run:
+    """Call `function` on a copy of the case's arguments. Only an interrupt escapes."""
+    copies = [a.copy() if isinstance(a, np.ndarray) else copy.deepcopy(a) for a in case.arguments]
+    result, previous = Run(case, copies), sys.gettrace()
+    try:
+        sys.settrace(_loop_guard(home_of(function), limit))
+        result.returned = function(*copies)
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        result.error = error
+    finally:
+        sys.settrace(previous)
+    result.got = [
+        mine.reshape(right.shape) if mine.size == right.size == 1 else mine
+        for mine, right in zip(as_parts(result.returned, len(case.expected)), case.expected)
+    ]
+    return result
+
+
+def run(function: Callable, case: Case) -> Run:
+    with overheard() as heard:
+        result = attempt(function, case)
+    result.heard = heard
+    return result
+
+
 @contextmanager
-def _line_limit(is_learners: Callable[[FrameType], bool]) -> Iterator[None]:
-    """Stop an endless loop. Counting lines, not seconds, is fair to a slow machine."""
-    lines = itertools.count()
+def overheard() -> Iterator[Heard]:
+    """Record prints, NumPy's warnings and breakpoints, in place of showing them."""
+    heard, hooks = Heard(), (sys.breakpointhook, pdb.set_trace)
+    sys.breakpointhook = pdb.set_trace = lambda *args, **options: setattr(heard, "paused", True)
+    try:
+        with (
+            redirect_stdout(heard.printed),
+            redirect_stderr(heard.printed),
+            warnings.catch_warnings(record=True, action="ignore") as heard.warned,
+            np.errstate(all="warn", under="ignore"),
+        ):
+            warnings.simplefilter("always", RuntimeWarning)
+            yield heard
+    finally:
+        sys.breakpointhook, pdb.set_trace = hooks
+
+
+def _loop_guard(home: dict | None, limit: Limit) -> Callable:
+    """A trace function that stops an endless loop, with no need of threads or signals."""
+    lines, deadline = itertools.count(), time.process_time() + limit.seconds
 
     def trace(frame: FrameType, event: str, _: Any) -> Any:
-        if not is_learners(frame):
+        if frame.f_globals is not home and frame.f_globals.get("__name__") != "__main__":
             return None
         if event == "call":  # in Python 3.11, `while True: pass` never starts a new line
             frame.f_trace_opcodes = JUMP_TO_ITSELF in frame.f_code.co_code
-        if next(lines) > LINE_LIMIT:
-            raise NeverEnds(f"stopped after {LINE_LIMIT:,} lines")
+        count = next(lines)
+        if count > limit.most or (count > limit.least and time.process_time() > deadline):
+            raise NeverEnds
         return trace
 
-    previous = sys.gettrace()
-    sys.settrace(trace)
-    try:
-        yield
-    finally:
-        sys.settrace(previous)
+    return trace

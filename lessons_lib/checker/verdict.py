@@ -63,8 +63,7 @@ class Verdict:
         """Display a panel in a notebook; print anywhere else."""
         ipython = sys.modules.get("IPython")
         if ipython is None or ipython.get_ipython() is None:
-            encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-            print(str(self).replace("−", "-").encode(encoding, "replace").decode(encoding))
+            print_safely(str(self))
             return
         from IPython.display import display
 
@@ -77,3 +76,9 @@ class Verdict:
 
     def _ipython_display_(self) -> None:
         """Show nothing as a cell's last line, because `check` has shown it already."""
+
+
+def print_safely(text: str) -> None:
+    """Print on any console, with a plain minus, and ? for what its encoding lacks."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    print(text.replace("−", "-").encode(encoding, "replace").decode(encoding))

@@ -1,7 +1,9 @@
 """Answers to the exercises, right and wrong, all model-written and model-labelled.
 
-In each text file, a line `== exercise label ...` is followed by the body of a function. The
-labels are `right`, or every cause that would be a true thing to say about that body.
+In a batch, a line `== exercise right` or `== exercise wrong` is followed by an answer: a cell that
+defines a function with the exercise's name, or just that function's body. In place of `wrong`
+may stand the names of all the causes that are true of it. A comment `# slip: what is wrong` marks
+a faulty line.
 """
 
 import linecache
@@ -15,8 +17,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from lessons_lib import model
-from lessons_lib.checker.catalogue import EXERCISES
+from lessons_lib import metrics, model
+from lessons_lib.checker import Verdict, find
+
+# What the workbooks' set-up cells provide, and a few short names.
+READY = {"np": np, "pd": pd, "math": math, "model": model, "metrics": metrics}
+READY |= {"sigmoid": model.sigmoid, "gradient": model.gradient, "loss": model.loss}
+READY |= {"grad": model.gradient}
+PLAIN_SIGMOID = "\n\ndef sig(z):\n    return 1 / (1 + np.exp(-z))\n"
 
 
 @dataclass
@@ -24,29 +32,38 @@ class Sample:
     place: str
     exercise: str
     labels: set[str]
-    body: str
+    code: str
+
+    @property
+    def source(self) -> str:
+        if re.search(rf"^(def )?{self.exercise}( =|\()", self.code, re.M):
+            return self.code
+        parameters = ", ".join(find(self.exercise).parameters)
+        body = textwrap.indent(self.code, "    ")
+        return f"def {self.exercise}({parameters}):\n{body}{PLAIN_SIGMOID}"
 
     def function(self) -> Callable:
-        parameters = ", ".join(EXERCISES[self.exercise].parameters)
-        source = f"def answer({parameters}):\n{textwrap.indent(self.body, '    ')}"
+        """The answer, defined afresh, with its source where a notebook would keep it."""
+        source, names = self.source, READY | {"memory": {}}
         linecache.cache[self.place] = (len(source), None, source.splitlines(True), self.place)
-        names: dict = {"np": np, "pd": pd, "math": math, "model": model, "memory": {}}
-        names |= {"sig": lambda z: 1 / (1 + np.exp(-z)), "grad": model.gradient}
         exec(compile(source, self.place, "exec"), names)
-        return names["answer"]
+        return names[self.exercise]
 
-    def outcome(self, right: bool, mistake: str | None) -> str:
+    def outcome(self, verdict: Verdict) -> str:
         if self.labels == {"right"}:
-            return "accepted" if right else "wrongly rejected"
-        if right:
+            return "accepted" if verdict else "wrongly rejected"
+        if verdict:
             return "wrongly accepted"
-        if mistake is None:
-            return "no cause"
-        return "right cause" if set(mistake.split("+")) <= self.labels else "wrong cause"
+        named = set((verdict.mistake or "").split("+")) - {"", "raises-an-error"}
+        if self.labels != {"wrong"} and not named <= self.labels:
+            return "false cause"
+        if named:
+            return "cause and line" if verdict.line else "cause"
+        return "line" if verdict.line else "facts only"
 
 
-def _read(path: Path) -> list[Sample]:
-    text = path.read_text(encoding="utf-8")
+def read_batch(path: Path) -> list[Sample]:
+    text = path.read_text(encoding="utf-8") + "\n"
     return [
         Sample(
             f"{path.name}:{text.count(chr(10), 0, at.start()) + 1}", at[1], {*at[2].split()}, at[3]
@@ -55,4 +72,5 @@ def _read(path: Path) -> list[Sample]:
     ]
 
 
-SAMPLES = [one for path in sorted(Path(__file__).parent.glob("*.txt")) for one in _read(path)]
+BATCHES = sorted(Path(__file__).parent.glob("*.txt"))
+SAMPLES = [sample for path in BATCHES for sample in read_batch(path)]

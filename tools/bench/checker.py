@@ -1,43 +1,53 @@
-"""Time `check` on the sample answers, and count how each is judged."""
+"""Time `check` on batches of answers, and count how they are judged.
 
+python -m tools.bench.checker [BATCH ...] [--show]
+"""
+
+import argparse
 import contextlib
 import io
 import time
-from collections import Counter, defaultdict
+from collections import Counter
+from pathlib import Path
 from statistics import median
 
-from lessons_lib import model
 from lessons_lib.checker import check
-from tests.checker_samples import SAMPLES
+from tests.checker_samples import BATCHES, read_batch
 
-REPEATS = 3
+HELPED = ("cause and line", "cause", "line")
 
 
-def main() -> None:
-    times: dict[str, list[float]] = defaultdict(list)
-    outcomes: dict[str, Counter[str]] = defaultdict(Counter)
-    for sample in SAMPLES:
-        seconds = []
-        for _ in range(REPEATS):
-            function = sample.function()  # afresh, since some remember their calls
-            with contextlib.redirect_stdout(io.StringIO()):
-                start = time.perf_counter()
-                verdict = check(sample.exercise, function)
-                seconds.append(time.perf_counter() - start)
-        for row in (sample.exercise if hasattr(model, sample.exercise) else "others", "all"):
-            times[row].append(1000 * median(seconds))
-            outcomes[row][sample.outcome(bool(verdict), verdict.mistake)] += 1
-    print("| exercise | right accepted | wrong rejected | right cause | median | slowest |")
-    print("|---|--:|--:|--:|--:|--:|")
-    for row in sorted(times, key=lambda row: (row == "all", row == "others")):
-        count = outcomes[row]
-        right = count["accepted"] + count["wrongly rejected"]
-        wrong = count.total() - right
-        print(
-            f"| {row} | {count['accepted']} of {right} "
-            f"| {wrong - count['wrongly accepted']} of {wrong} | {count['right cause']} of {wrong} "
-            f"| {median(times[row]):.1f} ms | {max(times[row]):.1f} ms |"
-        )
+def score(batch: Path, show: bool) -> None:
+    outcomes: Counter[str] = Counter()
+    times: dict[bool, list[float]] = {True: [], False: []}
+    for sample in read_batch(batch):
+        function = sample.function()
+        with contextlib.redirect_stdout(io.StringIO()):
+            start = time.perf_counter()
+            verdict = check(sample.exercise, function)
+            times[bool(verdict)].append(1000 * (time.perf_counter() - start))
+        outcome = sample.outcome(verdict)
+        outcomes[outcome] += 1
+        if show and outcome != "accepted":
+            print(f"== {sample.place}: {outcome} ({verdict.mistake}, line {verdict.line})")
+            print(sample.code.rstrip(), *(f"  > {one}" for one in verdict.advice), sep="\n")
+    right = outcomes["accepted"] + outcomes["wrongly rejected"]
+    wrong, helped = outcomes.total() - right, sum(outcomes[one] for one in HELPED)
+    print(f"{batch.name}: {right} right and {wrong} wrong answers")
+    print("  " + ", ".join(f"{outcome} {count}" for outcome, count in sorted(outcomes.items())))
+    print(f"  given a cause or a line: {helped} of {wrong} ({helped / max(wrong, 1):.0%})")
+    for passed, label in ((True, "passed"), (False, "failed")):
+        if spent := times[passed]:
+            print(f"  checks that {label}: median {median(spent):.1f} ms, most {max(spent):.1f} ms")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("batches", nargs="*", type=Path, default=BATCHES[:1])
+    parser.add_argument("--show", action="store_true", help="print each rejection, for review")
+    options = parser.parse_args(arguments)
+    for batch in options.batches:
+        score(batch, options.show)
 
 
 if __name__ == "__main__":

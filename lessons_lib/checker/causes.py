@@ -1,0 +1,182 @@
+"""Name a cause only when a known mistake or an experiment has shown it."""
+
+import inspect
+import re
+import tomllib
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from .language import _
+from .running import NeverEnds, Run, run, same
+from .source import unused_parameters
+
+if TYPE_CHECKING:
+    from .exercise import Exercise
+
+WORDS = tomllib.loads(Path(__file__).with_name("causes.toml").read_text(encoding="utf-8"))
+MATCH = 1e-4  # loose enough to see through a learner's tiny epsilon
+FEWEST_NUMBERS = 3  # fewer than this can share a ratio by chance
+SCALES = {(-1.0, 0): "sign-flipped", (1.0, 1): "sum-for-mean", (1.0, -1): "divided-by-m-twice"}
+ERRORS = {
+    NotImplementedError: "stub-left-in",
+    NeverEnds: "never-ends",
+    RecursionError: "endless-recursion",
+    SystemExit: "exits",
+}
+
+
+class Cause(NamedTuple):
+    name: str
+    message: str
+    section: str = ""
+
+
+def cause(kind: str, **details: Any) -> Cause:
+    return Cause(kind, _(WORDS[kind]).format(**details))
+
+
+def error_cause(error: BaseException) -> Cause:
+    """The error in plain words. What led to it is left to the search for an edit."""
+    if isinstance(error, NameError) and error.name:
+        return cause("undefined-name", missing=error.name)
+    if re.search("truth value of an array|arrays can be converted to Python", str(error)):
+        return cause("scalars-only")
+    return cause(ERRORS.get(type(error), "raises-an-error"))
+
+
+class Inquiry:
+    """Experiments on a function whose `runs` are the examples, and the edges up to a failure."""
+
+    def __init__(self, exercise: "Exercise", function: Callable, runs: list[Run]) -> None:
+        self.exercise, self.function, self.runs = exercise, function, runs
+        self.failed = next(one for one in runs if not one.passed)
+
+    def causes(self) -> list[Cause]:
+        """A change to an input, and the findings of the first experiment that has any."""
+        changed = ", ".join(self.exercise.parameters[k] for k in self.failed.changed())
+        found = [cause("changes-its-input", changed=changed)] if changed else []
+        if self.failed.got and all(self.failed.right_parts()):
+            return found
+        experiments = [self._signature, self._memory, self._integers, self._form, self._known]
+        findings = (experiment() for experiment in [*experiments, self._scale, self._unused])
+        return found + next(filter(None, findings), [])
+
+    def _signature(self) -> list[Cause]:
+        wanted = self.exercise.parameters
+        try:
+            given = list(inspect.signature(self.function).bind(*wanted).arguments)
+        except TypeError:
+            return [cause("wrong-parameters", parameters=", ".join(wanted))]
+        except ValueError:  # some built-in functions have no signature
+            return []
+        swapped = given != wanted and sorted(given) == sorted(wanted)
+        return [cause("swapped-arguments", parameters=", ".join(wanted))] if swapped else []
+
+    def _memory(self) -> list[Cause]:
+        answered = [one for one in self.runs if one.got]
+        steady = all(_alike(run(self.function, one.case).got, one.got) for one in answered)
+        return [] if steady else [cause("remembers-between-calls")]
+
+    def _integers(self) -> list[Cause]:
+        def passes_with(kinds: str, one: Run) -> bool:
+            arguments = tuple(
+                a.astype(float) if isinstance(a, np.ndarray) and a.dtype.kind in kinds else a
+                for a in one.case.arguments
+            )
+            case = replace(one.case, arguments=arguments, may_raise=False)
+            return run(self.function, case).passed
+
+        for kinds, name in (("u", "uint8-wraps-round"), ("iu", "integer-buffer")):
+            if all(passes_with(kinds, one) for one in self.runs if not one.passed):
+                return [cause(name)]
+        return []
+
+    def _form(self) -> list[Cause]:
+        failed, parts = self.failed, ", ".join(self.exercise.parts)
+        if failed.error:
+            return [error_cause(failed.error)]
+        if failed.returned is None:
+            return [cause("returns-nothing")]
+        several = len(self.exercise.parts) > 1
+        if not failed.got:
+            return [cause("wrong-return" if several else "not-numbers", parts=parts)]
+        swapped = several and all(_alike(one.got[::-1], one.case.expected) for one in self.runs)
+        return [cause("swapped-results", parts=parts)] if swapped else []
+
+    def _known(self) -> list[Cause]:
+        def reproduces(wrong: Callable, one: Run) -> bool:
+            known = run(wrong, one.case)
+            if not known.got or all(np.isfinite(part).all() for part in known.got):
+                return bool(known.got) and _alike(known.got, one.got)
+            # Any slip can give NaN, so it counts only at an edge, and with the same warnings.
+            finite = [[np.where(np.isfinite(p), p, np.nan) for p in r.got] for r in (known, one)]
+            return bool(one.case.about) and _alike(*finite) and _events(known) <= _events(one)
+
+        telling = [one for one in self.runs if one is self.failed or not one.case.about]
+        for mistake in self.exercise.mistakes:
+            if all(reproduces(mistake.function, one) for one in telling):
+                return [Cause(mistake.name, _(mistake.message), mistake.section)]
+        return []
+
+    def _scale(self) -> list[Cause]:
+        """The parts that are always the right ones times a constant and a power of m."""
+        shapes = ([[part.shape for part in p] for p in (r.got, r.case.expected)] for r in self.runs)
+        if self.failed.case.about or any(got != expected for got, expected in shapes):
+            return []
+        lengths = np.array([list(map(_length, one.case.arguments)) for one in self.runs], float)
+        place = lengths.sum(axis=0).argmax()
+        found = []
+        for k, part in enumerate(map(_, self.exercise.parts)):
+            got = np.concatenate([np.ravel(one.got[k] - one.case.starts[k]) for one in self.runs])
+            right = [np.ravel(one.case.expected[k] - one.case.starts[k]) for one in self.runs]
+            factor, power = _factor_and_power(got, right, lengths[:, place])
+            kind = SCALES.get((factor, power), "wrong-scale" if power else "constant-factor")
+            if self.exercise.is_update:
+                kind = kind.replace("sign-flipped", "ascent")
+                part = _("change in {part}").format(part=part)
+            if (factor, power) != (1, 0):
+                formula = f"{factor:g}" + ("", " * m", " / m")[power]
+                longest = self.exercise.parameters[place]
+                found.append(cause(kind, part=part, factor=formula, longest=longest))
+        return found
+
+    def _unused(self) -> list[Cause]:
+        def matters(place: int, one: Run) -> bool:
+            arguments = list(one.case.arguments)
+            if np.asarray(arguments[place]).dtype.kind not in "if":
+                return False
+            arguments[place] = 1 - np.asarray(arguments[place])  # which keeps labels as labels
+            other = run(self.exercise.reference, replace(one.case, arguments=tuple(arguments)))
+            return bool(other.got) and not all(other.right_parts())
+
+        names = self.exercise.parameters
+        unused = [k for k in unused_parameters(self.function) if k < len(names)]
+        needed = ", ".join(names[k] for k in unused if all(matters(k, one) for one in self.runs))
+        return [cause("argument-unused", unused=needed)] if needed else []
+
+
+def _factor_and_power(got: np.ndarray, right: list, sizes: np.ndarray) -> tuple[float, int]:
+    """The c and k for which got = c * size**k * right in every example; (1, 0) if none fit."""
+    for power in (0, 1, -1):
+        scaled = np.concatenate([values * size**power for values, size in zip(right, sizes)])
+        factor = got @ scaled / (scaled @ scaled)
+        if np.count_nonzero(got) >= FEWEST_NUMBERS and same(got / factor, scaled, MATCH):
+            return float(f"{factor:.4g}"), power
+    return 1, 0
+
+
+def _length(value: Any) -> int:
+    return len(value) if isinstance(value, list) or getattr(value, "ndim", 0) else 0
+
+
+def _alike(these: list, those: list) -> bool:
+    return len(these) == len(those) and all(same(a, b, MATCH) for a, b in zip(these, those))
+
+
+def _events(one: Run) -> set[str]:
+    """Which of overflow, divide and invalid NumPy reported."""
+    return {str(warning.message).partition(" ")[0] for warning in one.heard.warned}

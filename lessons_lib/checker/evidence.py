@@ -1,0 +1,86 @@
+"""Set out the facts: the call, what came of it, and the learner's own lines."""
+
+import linecache
+import traceback
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from .language import _
+from .repair import Mark
+from .running import NeverEnds, Run, home_of
+
+Rows = list[tuple[str, str]]
+LONGEST_TEXT = 1000
+MOST_PRINTED_LINES = 8
+MOST_ENTRIES = 30  # a longer array is shown by its ends
+
+
+def marked_lines(marks: list[Mark]) -> Rows:
+    """Each line once, with carets under the parts to change."""
+    rows = []
+    for line in dict.fromkeys(mark.line for mark in marks):
+        marked = {k for mark in marks if mark.line == line for k in range(mark.start, mark.end)}
+        indent = len(line.text) - len(line.text.lstrip())
+        carets = "".join("^" if k in marked else " " for k in range(indent, len(line.text)))
+        label = _("{function}, line {number}").format(function=line.function, number=line.number)
+        rows.append((label, f"{line.text.strip()}\n{carets.rstrip()}"))
+    return rows
+
+
+def call_rows(parameters: Sequence[str], function: Callable, failed: Run) -> Rows:
+    rows = [(name, _shown(value)) for name, value in zip(parameters, failed.case.arguments)]
+    rows.append((_("expected"), "\n".join(map(_shown, failed.case.expected))))
+    if failed.error:
+        rows += error_rows(function, failed.error)
+    else:
+        other = "None" if failed.returned is None else type(failed.returned).__name__
+        rows.append((_("you returned"), "\n".join(map(_shown, failed.got)) or other))
+    own_file = getattr(getattr(function, "__code__", None), "co_filename", None)
+    for text, file, line in dict.fromkeys(
+        (str(w.message), w.filename, w.lineno) for w in failed.heard.warned
+    ):
+        label = (
+            _("warning, line {number}").format(number=line) if file == own_file else _("warning")
+        )
+        rows.append((label, text))
+    if printed := failed.heard.printed.getvalue()[:LONGEST_TEXT]:
+        rows.append((_("you printed"), "\n".join(printed.splitlines()[:MOST_PRINTED_LINES])))
+    return rows
+
+
+def error_rows(function: Callable, error: BaseException) -> Rows:
+    """The last of the learner's own lines that was running, and the error."""
+    rows: Rows = []
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals is home_of(function):
+            text = linecache.getline(frame.f_code.co_filename, number or 0).strip()
+            rows = [(_("your line {number}").format(number=number), text or frame.f_code.co_name)]
+    if not isinstance(error, NeverEnds):
+        rows.append((_("error"), "".join(traceback.format_exception_only(error)).strip()))
+    return rows
+
+
+def table(rows: Rows) -> str:
+    width = max((len(label) for label, text in rows), default=0) + 2
+    return "\n".join(
+        f"{label}:".ljust(width) + text[:LONGEST_TEXT].replace("\n", "\n" + " " * width)
+        for label, text in rows
+    )
+
+
+def _shown(value: Any) -> str:
+    if callable(value):
+        return _(value.__doc__ or repr(value))
+    if not isinstance(value, np.ndarray | float):
+        return repr(value)
+    digits: Any = {"float_kind": "{:.7g}".format}
+    text = np.array2string(
+        np.asarray(value), threshold=MOST_ENTRIES, separator=", ", formatter=digits
+    )
+    return (
+        _("{array}  shape {shape}").format(array=text, shape=np.shape(value))
+        if np.ndim(value)
+        else text
+    )

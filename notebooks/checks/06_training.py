@@ -1,0 +1,169 @@
+"""The checks for workbook 06."""
+
+from dataclasses import replace
+
+from lessons_lib import model
+from lessons_lib.checker import COURSE, Exercise, Mistake, load
+
+common = load(COURSE / "common.py")
+gradients = load(COURSE / "04_gradient_algebra.py")
+
+DOWNHILL = "06.1 Which way is downhill"
+ONE_STEP = "06.2 One step"
+MINI_BATCHES = "06.6 Mini-batches"
+
+BATCHED = [
+    (*common.PROBLEMS[0], 0.3, 5),
+    (*common.PROBLEMS[1], 0.7, 13),
+    (*common.PROBLEMS[2], 0.1, 1),
+    (*common.PROBLEMS[2], 0.4, 10),
+    (*common.PROBLEMS[3], 0.2, 2),
+]
+ASCENT = Mistake(
+    name="ascent",
+    message="The step goes uphill, which is gradient ascent. Either the update adds, or the "
+    "gradient's own sign is flipped.",
+    function=lambda w, b, X, y, lr: stepped(model.gradient, w, b, X, y, -lr),
+    section=DOWNHILL,
+)
+
+
+def stepped(gradient, w, b, X, y, lr):
+    dw, db = gradient(w, b, X, y)
+    return w - lr * dw, b - lr * db
+
+
+def weights_first(w, b, X, y, lr):
+    w = model.step(w, b, X, y, lr)[0]
+    return w, model.step(w, b, X, y, lr)[1]
+
+
+def bias_first(w, b, X, y, lr):
+    b = model.step(w, b, X, y, lr)[1]
+    return model.step(w, b, X, y, lr)[0], b
+
+
+def momentum_step(w, v, dw, lr, beta):
+    return w - lr * (beta * v + dw), beta * v + dw
+
+
+def one_epoch(w, b, X, y, lr, batch_size):
+    for first in range(0, len(y), batch_size):
+        rows = slice(first, first + batch_size)
+        w, b = stepped(model.gradient, w, b, X[rows], y[rows], lr)
+    return w, b
+
+
+def whole_batches(w, b, X, y, lr, batch_size):
+    kept = len(y) // batch_size * batch_size
+    return one_epoch(w, b, X[:kept], y[:kept], lr, batch_size)
+
+
+EXERCISES = {
+    "step": Exercise(
+        reference=model.step,
+        section=ONE_STEP,
+        parts=("w", "b"),
+        is_update=True,
+        examples=[(*problem, lr) for problem, lr in zip(common.PROBLEMS, (0.3, 0.7, 0.05, 0.2))],
+        edges=[replace(edge, arguments=(*edge.arguments, 0.3)) for edge in gradients.EDGES],
+        mistakes=[
+            ASCENT,
+            Mistake(
+                name="learning-rate-missing",
+                message="The learning rate is missing: the step is the whole gradient, whatever "
+                "lr is.",
+                function=lambda w, b, X, y, lr: model.step(w, b, X, y, 1),
+            ),
+            Mistake(
+                name="b-uses-new-w",
+                message="The bias is updated using the new w. Both derivatives must be taken at "
+                "the old point, before either moves.",
+                function=weights_first,
+            ),
+            Mistake(
+                name="w-uses-new-b",
+                message="The weights are updated using the new b. Both derivatives must be taken "
+                "at the old point, before either moves.",
+                function=bias_first,
+            ),
+            *common.several(
+                name="step-for-each-example",
+                message="The parameters move after every example, so later examples see the new "
+                "values. One step uses the mean gradient of them all, at the old point.",
+                functions=[
+                    lambda w, b, X, y, lr: one_epoch(w, b, X, y, lr, 1),
+                    lambda w, b, X, y, lr: one_epoch(w, b, X, y, lr / len(y), 1),
+                ],
+            ),
+            Mistake(
+                name="returns-the-gradient",
+                message="This is the gradient itself. A step returns the new parameters.",
+                function=lambda w, b, X, y, lr: model.gradient(w, b, X, y),
+            ),
+            Mistake(
+                name="old-value-lost",
+                message="This is only the move: the old value is lost. Is there =- in place of -=?",
+                function=lambda w, b, X, y, lr: [-lr * d for d in model.gradient(w, b, X, y)],
+            ),
+            Mistake(
+                name="not-updated",
+                message="The parameters come back as they went in.",
+                function=lambda w, b, X, y, lr: (w, b),
+            ),
+            *common.inside(stepped, gradients.WRONG_GRADIENTS),
+        ],
+    ),
+    "momentum_step": Exercise(
+        reference=momentum_step,
+        section=ONE_STEP,
+        parts=("w", "v"),
+        examples=[
+            (*common.numbers(3, n, seed=n), lr, beta)
+            for n, lr, beta in [(4, 0.3, 0.9), (5, 0.05, 0.25), (2, 0.1, 0.6)]
+        ],
+        mistakes=[
+            Mistake(
+                name="old-velocity",
+                message="The weights move along the old velocity. Update the velocity first.",
+                function=lambda w, v, dw, lr, beta: (w - lr * v, beta * v + dw),
+            ),
+            Mistake(
+                name="velocity-unused",
+                message="The weights move along the gradient, so the velocity has no effect.",
+                function=lambda w, v, dw, lr, beta: (w - lr * dw, beta * v + dw),
+            ),
+            *common.several(
+                name="other-momentum",
+                message="The gradient is scaled by 1 − β, or by the learning rate, on its way into "
+                "the velocity. Some books define momentum so, but this exercise does not.",
+                functions=[
+                    lambda w, v, dw, lr, beta: momentum_step(w, v, (1 - beta) * dw, lr, beta),
+                    lambda w, v, dw, lr, beta: momentum_step(w, v, lr * dw, 1, beta),
+                    lambda w, v, dw, lr, beta: momentum_step(w, v, -lr * dw, -1, beta),
+                ],
+            ),
+            replace(ASCENT, function=lambda w, v, dw, lr, beta: momentum_step(w, v, dw, -lr, beta)),
+        ],
+    ),
+    "one_epoch": Exercise(
+        reference=one_epoch,
+        section=MINI_BATCHES,
+        parts=("w", "b"),
+        is_update=True,
+        examples=BATCHED,
+        edges=[common.small_labels(BATCHED[-1], place=3)],
+        mistakes=[
+            Mistake(
+                name="last-batch-dropped",
+                message="The last, short batch is dropped, so its examples are never used.",
+                function=whole_batches,
+            ),
+            Mistake(
+                name="first-batch-only",
+                message="Only the first batch is used. Is the return statement inside the loop?",
+                function=lambda w, b, X, y, lr, size: model.step(w, b, X[:size], y[:size], lr),
+            ),
+        ],
+    ),
+}

@@ -1,0 +1,123 @@
+"""The checks for workbook 09."""
+
+import numpy as np
+
+from lessons_lib import model
+from lessons_lib.checker import COURSE, Edge, Exercise, Mistake, load
+
+common = load(COURSE / "common.py")
+
+L2_PENALTY = "09.2 The L2 penalty"
+PENALISED_GRADIENT = "09.3 The penalised gradient"
+
+SMALL_LABELS = common.small_labels(common.WITH_FACTOR[-1], place=3)
+BIAS_PENALISED = {
+    "name": "bias-penalised",
+    "message": "The bias is penalised. Only the weights should be.",
+    "section": L2_PENALTY,
+}
+PENALTY_SCALE = {
+    "name": "penalty-scale",
+    "message": "The penalty has the wrong scale. It is half the strength times the sum of the "
+    "squares of the weights, and is not averaged.",
+    "section": L2_PENALTY,
+}
+
+
+def loss_plus(penalty):
+    """The loss plus the strength times penalty(w, b, m)."""
+    return lambda w, b, X, y, l2: model.loss(w, b, X, y) + l2 * penalty(w, b, len(y))
+
+
+def gradient_plus(slopes):
+    """The gradient plus the strength times the pair slopes(w, b, m)."""
+
+    def penalised(w, b, X, y, strength):
+        (dw, db), (by_w, by_b) = model.gradient(w, b, X, y), slopes(w, b, len(y))
+        return dw + strength * by_w, db + strength * by_b
+
+    return penalised
+
+
+def l1_gradient(w, b, X, y, l1):
+    dw, db = model.gradient(w, b, X, y)
+    return dw + l1 * np.sign(w), db
+
+
+def penalised_gradient(w, b, X, y, l2):
+    dw, db = model.gradient(w, b, X, y)
+    return dw + l2 * w, db
+
+
+EXERCISES = {
+    "penalised_loss": Exercise(
+        reference=lambda w, b, X, y, l2: model.loss(w, b, X, y) + l2 / 2 * (w @ w),
+        section=L2_PENALTY,
+        examples=common.WITH_FACTOR,
+        edges=[SMALL_LABELS],
+        mistakes=[
+            Mistake(function=loss_plus(lambda w, b, m: (w @ w + b * b) / 2), **BIAS_PENALISED),
+            Mistake(function=loss_plus(lambda w, b, m: w @ w), **PENALTY_SCALE),
+            Mistake(function=loss_plus(lambda w, b, m: w @ w / m), **PENALTY_SCALE),
+            Mistake(function=loss_plus(lambda w, b, m: w @ w / (2 * m)), **PENALTY_SCALE),
+            Mistake(function=loss_plus(lambda w, b, m: np.mean(w * w) / 2), **PENALTY_SCALE),
+            Mistake(
+                name="norm-not-squared",
+                message="The penalty uses the length of w, not its square.",
+                function=loss_plus(lambda w, b, m: np.linalg.norm(w) / 2),
+            ),
+        ],
+    ),
+    "l1_gradient": Exercise(
+        reference=l1_gradient,
+        section=PENALISED_GRADIENT,
+        parts=("dw", "db"),
+        examples=common.WITH_FACTOR,
+        edges=[
+            Edge(
+                arguments=(np.array([0, 0.002]), *common.WITH_FACTOR[-1][1:]),
+                about="a weight of exactly 0",
+            ),
+            SMALL_LABELS,
+        ],
+        mistakes=[
+            Mistake(
+                name="l2-for-l1",
+                message="This is the gradient of the L2 penalty, which grows with the weight. The "
+                "slope of |w| does not.",
+                function=penalised_gradient,
+            ),
+            Mistake(
+                name="penalty-for-its-slope",
+                message="You added |w| itself, not its slope.",
+                function=gradient_plus(lambda w, b, m: (abs(w), 0)),
+            ),
+            Mistake(
+                function=gradient_plus(lambda w, b, m: (np.sign(w), np.sign(b))), **BIAS_PENALISED
+            ),
+            *common.several(
+                name="zero-missed",
+                message="A weight of exactly 0 does not get the slope 0 that the exercise asks "
+                "for. It needs a case of its own.",
+                functions=[
+                    gradient_plus(lambda w, b, m: (np.where(w >= 0, 1, -1), 0)),
+                    gradient_plus(lambda w, b, m: (np.where(w > 0, 1, -1), 0)),
+                    gradient_plus(lambda w, b, m: (w / abs(w), 0)),
+                ],
+            ),
+        ],
+    ),
+    "penalised_gradient": Exercise(
+        reference=penalised_gradient,
+        section=PENALISED_GRADIENT,
+        parts=("dw", "db"),
+        examples=common.WITH_FACTOR,
+        edges=[SMALL_LABELS],
+        mistakes=[
+            Mistake(function=gradient_plus(lambda w, b, m: (w, b)), **BIAS_PENALISED),
+            Mistake(function=gradient_plus(lambda w, b, m: (2 * w, 0)), **PENALTY_SCALE),
+            Mistake(function=gradient_plus(lambda w, b, m: (w / 2, 0)), **PENALTY_SCALE),
+            Mistake(function=gradient_plus(lambda w, b, m: (w / m, 0)), **PENALTY_SCALE),
+        ],
+    ),
+}
