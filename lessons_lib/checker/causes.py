@@ -1,8 +1,8 @@
 """Name a cause only when a known mistake or an experiment has shown it."""
 
 import inspect
-import re
 import tomllib
+import traceback
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -18,9 +18,15 @@ if TYPE_CHECKING:
     from .exercise import Exercise
 
 WORDS = tomllib.loads(Path(__file__).with_name("causes.toml").read_text(encoding="utf-8"))
-MATCH = 1e-4  # loose enough to see through a learner's tiny epsilon
 FEWEST_NUMBERS = 3  # fewer than this can share a ratio by chance
-SCALES = {(-1.0, 0): "sign-flipped", (1.0, 1): "sum-for-mean", (1.0, -1): "divided-by-m-twice"}
+SCALES = {  # by the constant and the power of m
+    (1.0, 0): [],
+    (-1.0, 0): ["sign-flipped"],
+    (1.0, 1): ["sum-for-mean"],
+    (1.0, -1): ["divided-by-m-twice"],
+    (-1.0, 1): ["sign-flipped", "sum-for-mean"],
+    (-1.0, -1): ["sign-flipped", "divided-by-m-twice"],
+}
 ERRORS = {
     NotImplementedError: "stub-left-in",
     NeverEnds: "never-ends",
@@ -43,7 +49,10 @@ def error_cause(error: BaseException) -> Cause:
     """The error in plain words. What led to it is left to the search for an edit."""
     if isinstance(error, NameError) and error.name:
         return cause("undefined-name", missing=error.name)
-    if re.search("truth value of an array|arrays can be converted to Python", str(error)):
+    # float() fails in the same words as math.exp, but often for want of a sum.
+    names = [frame.f_code.co_names for frame, line in traceback.walk_tb(error.__traceback__)][-1]
+    converted = "arrays can be converted to Python" in str(error) and "float" not in names
+    if converted or "truth value of an array" in str(error):
         return cause("scalars-only")
     return cause(ERRORS.get(type(error), "raises-an-error"))
 
@@ -110,6 +119,8 @@ class Inquiry:
     def _known(self) -> list[Cause]:
         def reproduces(wrong: Callable, one: Run) -> bool:
             known = run(wrong, one.case)
+            if one is self.failed and known.passed:  # the learner is close, but not through this
+                return False
             if not known.got or all(np.isfinite(part).all() for part in known.got):
                 return bool(known.got) and _alike(known.got, one.got)
             # Any slip can give NaN, so it counts only at an edge, and with the same warnings.
@@ -134,14 +145,13 @@ class Inquiry:
             got = np.concatenate([np.ravel(one.got[k] - one.case.starts[k]) for one in self.runs])
             right = [np.ravel(one.case.expected[k] - one.case.starts[k]) for one in self.runs]
             factor, power = _factor_and_power(got, right, lengths[:, place])
-            kind = SCALES.get((factor, power), "wrong-scale" if power else "constant-factor")
+            kinds = SCALES.get((factor, power), ["wrong-scale" if power else "constant-factor"])
             if self.exercise.is_update:
-                kind = kind.replace("sign-flipped", "ascent")
+                kinds = [kind.replace("sign-flipped", "ascent") for kind in kinds]
                 part = _("change in {part}").format(part=part)
-            if (factor, power) != (1, 0):
-                formula = f"{factor:g}" + ("", " * m", " / m")[power]
-                longest = self.exercise.parameters[place]
-                found.append(cause(kind, part=part, factor=formula, longest=longest))
+            formula = f"{factor:g}" + ("", " × m", " / m")[power]
+            longest = self.exercise.parameters[place]
+            found += [cause(kind, part=part, factor=formula, longest=longest) for kind in kinds]
         return found
 
     def _unused(self) -> list[Cause]:
@@ -164,17 +174,17 @@ def _factor_and_power(got: np.ndarray, right: list, sizes: np.ndarray) -> tuple[
     for power in (0, 1, -1):
         scaled = np.concatenate([values * size**power for values, size in zip(right, sizes)])
         factor = got @ scaled / (scaled @ scaled)
-        if np.count_nonzero(got) >= FEWEST_NUMBERS and same(got / factor, scaled, MATCH):
+        if np.count_nonzero(got) >= FEWEST_NUMBERS and same(got / factor, scaled):
             return float(f"{factor:.4g}"), power
     return 1, 0
 
 
 def _length(value: Any) -> int:
-    return len(value) if isinstance(value, list) or getattr(value, "ndim", 0) else 0
+    return len(value) if isinstance(value, list) or getattr(value, "shape", None) else 0
 
 
 def _alike(these: list, those: list) -> bool:
-    return len(these) == len(those) and all(same(a, b, MATCH) for a, b in zip(these, those))
+    return len(these) == len(those) and all(same(a, b) for a, b in zip(these, those))
 
 
 def _events(one: Run) -> set[str]:

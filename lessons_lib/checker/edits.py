@@ -165,9 +165,9 @@ class Editor:
                     first, last = self.span(extra)
                     before = self.text[:first].rstrip(", \n")
                     yield Edit(first, last, (Splice(len(before), last, 0, ""),))
-        for node in ast.walk(function):
-            if isinstance(node, ast.Tuple) and isinstance(node.ctx, ast.Store):
-                yield self._exchanged(node.elts[0], node.elts[-1])
+        for target in ast.walk(function):
+            if isinstance(target, ast.Tuple) and isinstance(target.ctx, ast.Store):
+                yield self._exchanged(target.elts[0], target.elts[-1])
 
     def _exchanged(self, one: ast.AST, other: ast.AST) -> Edit:
         first = Splice(*self.span(one), 0, f"({self.code(other)})")

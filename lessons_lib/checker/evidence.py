@@ -2,8 +2,8 @@
 
 import linecache
 import traceback
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,32 +11,39 @@ from .language import _
 from .repair import Mark
 from .running import NeverEnds, Run, home_of
 
+if TYPE_CHECKING:
+    from .exercise import Exercise
+
 Rows = list[tuple[str, str]]
 LONGEST_TEXT = 1000
 MOST_PRINTED_LINES = 8
 MOST_ENTRIES = 30  # a longer array is shown by its ends
 
 
-def marked_lines(marks: list[Mark]) -> Rows:
+def marked_lines(marks: list[Mark]) -> str:
     """Each line once, with carets under the parts to change."""
-    rows = []
+    blocks = []
     for line in dict.fromkeys(mark.line for mark in marks):
         marked = {k for mark in marks if mark.line == line for k in range(mark.start, mark.end)}
         indent = len(line.text) - len(line.text.lstrip())
         carets = "".join("^" if k in marked else " " for k in range(indent, len(line.text)))
-        label = _("{function}, line {number}").format(function=line.function, number=line.number)
-        rows.append((label, f"{line.text.strip()}\n{carets.rstrip()}"))
-    return rows
+        title = _("Line {number}, in {function}:").format(**line._asdict())
+        blocks.append(f"{title}\n    {line.text.strip()}\n    {carets.rstrip()}\n")
+    return "".join(blocks)
 
 
-def call_rows(parameters: Sequence[str], function: Callable, failed: Run) -> Rows:
-    rows = [(name, _shown(value)) for name, value in zip(parameters, failed.case.arguments)]
-    rows.append((_("expected"), "\n".join(map(_shown, failed.case.expected))))
+def call_rows(exercise: "Exercise", function: Callable, failed: Run) -> Rows:
+    def results(parts: list[np.ndarray]) -> str:
+        named = [(name, _shown(part)) for name, part in zip(exercise.parts, parts)]
+        return table(named) if len(named) > 1 else named[0][1]
+
+    rows = list(zip(exercise.parameters, map(_shown, failed.case.arguments)))
+    rows.append((_("expected"), results(failed.case.expected)))
     if failed.error:
         rows += error_rows(function, failed.error)
     else:
         other = "None" if failed.returned is None else type(failed.returned).__name__
-        rows.append((_("you returned"), "\n".join(map(_shown, failed.got)) or other))
+        rows.append((_("you returned"), results(failed.got) if failed.got else other))
     own_file = getattr(getattr(function, "__code__", None), "co_filename", None)
     for text, file, line in dict.fromkeys(
         (str(w.message), w.filename, w.lineno) for w in failed.heard.warned

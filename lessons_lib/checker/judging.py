@@ -37,14 +37,13 @@ def judge_function(name: str, exercise: "Exercise", function: Any) -> Verdict:
     with np.errstate(all="ignore"):
         found = Inquiry(exercise, function, runs).causes()
     repair = find_repair(exercise, function, failed, deadline)
-    rows = marked_lines(repair.marks if repair else [])
-    rows += call_rows(exercise.parameters, function, failed)
-    verdict = _rejection(name, exercise.section, found, rows)
+    verdict = _rejection(name, exercise.section, found, call_rows(exercise, function, failed))
     if failed.case.about:
         words = _("It is right on ordinary inputs, but not on {edge}.")
         verdict.advice.insert(0, words.format(edge=_(failed.case.about)))
     if repair:
         verdict.advice.append(_repair_words(repair))
+        verdict.evidence = marked_lines(repair.marks) + verdict.evidence
         verdict.line = None if repair.still_fails else repair.marks[0].line.number
     elif not found:
         verdict.advice.append(

@@ -18,6 +18,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 TOLERANCE = 1e-5  # relative; float32 and an epsilon of 1e-7 both pass
+MATCH = 1e-4  # for comparing two wrong results; loose enough to see through a tiny epsilon
+ROUNDING = 1e-13  # what is left after nudging an input and putting it back
 AS_GOOD_AS_INFINITE = 10  # an epsilon turns an infinite loss into a merely large one
 JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
@@ -81,7 +83,9 @@ class Run:
     def changed(self) -> list[int]:
         """The places of the arguments that it altered by more than rounding."""
         pairs = enumerate(zip(self.case.arguments, self.arguments))
-        return [k for k, (old, new) in pairs if not callable(old) and not same(old, new, 1e-9)]
+        return [
+            k for k, (old, new) in pairs if not callable(old) and not same(old, new, ROUNDING, 0)
+        ]
 
     @property
     def passed(self) -> bool:
@@ -90,11 +94,9 @@ class Run:
         return bool(self.got) and all(self.right_parts()) and not self.changed()
 
 
-def same(this: Any, that: Any, tolerance: float = TOLERANCE) -> bool:
+def same(this: Any, that: Any, relative: float = MATCH, least: float = MATCH / 10) -> bool:
     try:
-        return np.shape(this) == np.shape(that) and np.allclose(
-            this, that, rtol=tolerance, atol=tolerance / 10, equal_nan=True
-        )
+        return np.shape(this) == np.shape(that) and np.allclose(this, that, relative, least, True)
     except (TypeError, ValueError):  # text or ragged lists, which a teacher's example may hold
         return repr(this) == repr(that)
 
