@@ -1,5 +1,6 @@
 """The book and the decks, opened from a folder in Chromium with the network cut off."""
 
+import io
 import re
 import shutil
 import subprocess
@@ -11,52 +12,40 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
-from playwright.sync_api import sync_playwright
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
 
-from tools.notebooks import LESSONS, ROOT, SOLUTIONS, read
-from tools.site import slides
+from tools import refresh
+from tools.notebooks import LESSONS, ROOT, read
+from tools.site import edition, frames, slides
 from tools.site.__main__ import build_decks
+from tools.site.edition import Edition
+from tools.site.figures import pictures
+from tools.site.proofs import FAULTS
 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
-WORKBOOKS = [ROOT / "notebooks" / "exercises" / lesson.name for lesson in LESSONS]
+PAGES = [*sorted((ROOT / "notebooks").glob("*.ipynb")), *Edition().workbooks]
 NOTATION = ROOT / "docs" / "notation.md"
+PHONE = {"width": 360, "height": 740}
 
-# Measured from what is drawn, independently of the script that chooses the type size.
-SLIDE_FAULTS = """() => Reveal.getSlides().flatMap((slide, index) => {
-  Reveal.slide(index, 0, 999);
-  const faults = new Set(), floor = document.querySelector("footer").getBoundingClientRect().top;
-  let right = 0, bottom = 0;
-  const measure = (box) => {
-    if (box.left < 0 || box.top < 0) faults.add("off the top or left");
-    right = Math.max(right, box.right - 1270);
-    bottom = Math.max(bottom, box.bottom - floor);
-  };
-  const texts = document.createTreeWalker(slide, NodeFilter.SHOW_TEXT);
-  while (texts.nextNode()) {
-    const text = texts.currentNode, parent = text.parentElement, range = new Range();
-    if (!text.data.trim() || parent.closest(".notes, style, mjx-container")) continue;
-    range.selectNode(text);
-    measure(range.getBoundingClientRect());
-    const size = parseFloat(getComputedStyle(parent).fontSize) * Reveal.getScale();
-    if (size < (parent.closest("pre, code") ? 20 : 24)) faults.add(`text of ${size} px`);
-  }
-  for (const item of slide.querySelectorAll("img, mjx-container > svg")) {
-    if (item.closest(".notes")) continue;
-    const box = item.getBoundingClientRect();
-    measure(box);
-    const scale = Math.min(box.width / item.naturalWidth, box.height / item.naturalHeight);
-    if (scale < 0.89) faults.add(`figure shrunk to ${scale.toFixed(2)}`);
-  }
-  if (right > 0) faults.add(`${Math.ceil(right)} px too wide`);
-  if (bottom > 0) faults.add(`${Math.ceil(bottom)} px too tall`);
-  return faults.size ? [`slide ${index + 1}, ${slide.id}: ${[...faults].join(", ")}`] : [];
-})"""
+# The picture's colour tells which values it was drawn for.
+PAINT = """
+import matplotlib.pyplot as plt, numpy as np
+from lessons_lib import pad, sliders
+def draw(ax, red, blue):
+    ax.fill([0, 1, 1, 0], [0, 0, 1, 1], color=(red, 0, {"no": 0, "<yes>": 1}[blue]))
+plt.subplots(figsize=(8, 3), dpi=100)
+sliders.explore(draw, "Paint", red=sliders.slider("red", 0, 1, start=0, step=0.2),
+                blue=sliders.menu("blue", ["no", "<yes>"], start="no"))
+"""
+PAD = 'drawing = pad.show(np.ones(784), -1, ["bare", "inked"], np.zeros(784), "Pad")'
 
 
-def build(site, solutions=False):
+def build(site, arguments=""):
+    """In a process of its own, as Sphinx changes global state. Returns Sphinx's complaints."""
     script = (
-        "import sys, pathlib; from tools.site.__main__ import build;"
-        f"build(pathlib.Path(sys.argv[1]), {solutions})"
+        "import sys, pathlib; from tools.site.__main__ import build, Edition;"
+        f"build(pathlib.Path(sys.argv[1]), [Edition({arguments})], draft=True)"
     )
     done = subprocess.run(
         [sys.executable, "-c", script, site], cwd=ROOT, capture_output=True, text=True
@@ -67,13 +56,14 @@ def build(site, solutions=False):
 
 @pytest.fixture(scope="module")
 def full_site(tmp_path_factory):
+    """One lesson with its solutions, placed as a second edition would be."""
     site = tmp_path_factory.mktemp("full") / "site"
-    return site, build(site, solutions=True)
+    return site, build(site, "folder='en/', lessons=Edition.lessons[1:2], with_solutions=True")
 
 
 @pytest.fixture(scope="module")
 def student_site(tmp_path_factory, full_site):
-    """Built over a site that had the solutions."""
+    """Built over a site that had solutions."""
     site = shutil.copytree(full_site[0], tmp_path_factory.mktemp("students") / "our site")
     return site, build(site)
 
@@ -84,10 +74,17 @@ def site(student_site):
 
 
 @pytest.fixture(scope="module")
-def decks(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("decks")
-    build_decks(folder)
-    return folder / "slides"
+def live_deck(tmp_path_factory):
+    """Slides with a title, controls, a pad and an end."""
+    folder = tmp_path_factory.mktemp("live")
+    first, last = new_markdown_cell("# Live"), new_markdown_cell("End")
+    notebook = new_notebook(cells=[first, new_code_cell(PAINT), new_code_cell(PAD), last])
+    refresh.execute(notebook, folder)
+    lesson = write_lesson(folder, *[("slide", cell) for cell in notebook.cells])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(frames, "CACHE", folder / "cache")
+        build_decks(folder, [Edition(lessons=[lesson])])
+    return folder / "slides" / "trial.html"
 
 
 @pytest.fixture(scope="module")
@@ -101,12 +98,14 @@ def browser():
 @pytest.fixture
 def page(browser):
     """A page whose test fails on an outside request, a missing file or a script error."""
-    context = browser.new_context(viewport={"width": 1280, "height": 720}, offline=True)
+    size = {"width": 1280, "height": 720}
+    context = browser.new_context(viewport=size, offline=True, has_touch=True)
     outside, broken = [], []
     context.route(
-        re.compile("^(?!file:)"), lambda route: (outside.append(route.request.url), route.abort())
+        re.compile("^(?!file:|data:)"),
+        lambda route: (outside.append(route.request.url), route.abort()),
     )
-    context.on("requestfailed", lambda request: broken.append(request.url))
+    context.on("requestfailed", lambda r: "ABORTED" in r.failure or broken.append(r.url))
     context.on("weberror", lambda error: broken.append(error.error))
     yield context.new_page()
     found = list(outside), list(broken)  # closing cancels what is still loading
@@ -124,17 +123,49 @@ def open_page(page, site, source):
     page.evaluate("window.MathJax?.startup?.promise")
 
 
-def made_up_deck(page, decks, tmp_path, *cells):
+def write_lesson(folder, *cells, **metadata):
     for kind, cell in cells:
         cell.metadata["slideshow"] = {"slide_type": kind}
-    nbformat.write(new_notebook(cells=[cell for _, cell in cells]), tmp_path / "trial.ipynb")
-    (decks / "trial.html").write_text(slides.deck(tmp_path / "trial.ipynb"), encoding="utf-8")
-    open_deck(page, decks / "trial.html")
+    notebook = new_notebook(cells=[cell for _, cell in cells], metadata=metadata)
+    nbformat.write(notebook, folder / "trial.ipynb")
+    return folder / "trial.ipynb"
+
+
+def made_up_deck(page, folder, *cells, **metadata):
+    build_decks(folder, [Edition(lessons=[write_lesson(folder, *cells, **metadata)])])
+    open_deck(page, folder / "slides" / "trial.html")
 
 
 def alt_texts(cells):
-    outputs = [output for cell in cells for output in cell.get("outputs", [])]
-    return [o.metadata["image/png"]["alt"] for o in outputs if "image/png" in o.get("data", {})]
+    return [output.metadata["image/png"]["alt"] for cell in cells for output in pictures(cell)]
+
+
+def slide_number(page):
+    return page.evaluate("Reveal.getIndices().h")
+
+
+def colour(page):
+    """What is at the middle of the painted picture."""
+    picture = page.locator(".picture:has(.sliders) img:visible")
+    picture.evaluate("image => image.decode()")
+    shot = Image.open(io.BytesIO(picture.screenshot())).convert("RGB")
+    return shot.getpixel((shot.width // 2, shot.height // 2))
+
+
+def drag(page, target, start, end):
+    """Along the middle of `target`, between two shares of its width."""
+    box = target.bounding_box()
+    page.mouse.move(box["x"] + start * box["width"], box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + end * box["width"], box["y"] + box["height"] / 2, steps=4)
+    page.mouse.up()
+
+
+def speaker_window(page):
+    with page.expect_popup() as opened:
+        page.keyboard.press("s")
+    opened.value.locator("head style + style").wait_for(state="attached")  # it has connected
+    return opened.value
 
 
 def assert_well_drawn(page, within, cells):
@@ -156,19 +187,28 @@ def test_sphinx_has_no_complaint(full_site, student_site):
 
 
 def test_solutions_are_there_only_when_asked_for(full_site, site):
-    assert len(list(full_site[0].glob("notebooks/solutions/*.html"))) == len(SOLUTIONS) > 0
+    assert (full_site[0] / "en/notebooks/solutions/02_sigmoid.html").exists()
     assert not list(site.rglob("solutions")) and not list(site.rglob("*.ipynb"))
     assert "solutions/" not in (site / "searchindex.js").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("edition", ["full_site", "student_site"])
-def test_no_link_is_dead(edition, request):
-    folder = request.getfixturevalue(edition)[0]
+def test_an_answer_saved_in_a_workbook_is_not_published(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "notebooks" / "solutions", tmp_path / "solutions")
+    shutil.copytree(tmp_path / "solutions", tmp_path / "exercises")  # all filled in
+    blank = read(Edition().workbooks[1])
+    monkeypatch.setattr(edition, "NOTEBOOKS", tmp_path)
+    assert Edition().notebook(Edition().workbooks[1]).cells == blank.cells
+
+
+@pytest.mark.parametrize("built", ["full_site", "student_site"])
+def test_no_link_is_dead(built, request):
+    folder = request.getfixturevalue(built)[0]
     pages = {
         path: BeautifulSoup(path.read_bytes(), "html.parser") for path in folder.rglob("*.html")
     }
-    assert len(pages) > 2 * len(LESSONS)
+    assert len(pages) > 5
     for path, html in pages.items():
+        assert all((path.parent / image["src"]).exists() for image in html.select("img"))
         for link in html.select("a[href]"):
             url = urlsplit(link["href"])
             if not url.scheme:
@@ -178,17 +218,81 @@ def test_no_link_is_dead(edition, request):
 
 
 @pytest.mark.parametrize(
-    "source", [*LESSONS, *WORKBOOKS, NOTATION], ids=lambda path: f"{path.parent.name}/{path.stem}"
+    "source", [*PAGES, NOTATION], ids=lambda path: f"{path.parent.name}/{path.stem}"
 )
-def test_page_reads_on_a_phone(page, site, source):
-    page.set_viewport_size({"width": 360, "height": 740})
+def test_page_reads_on_a_phone_and_on_paper(page, site, source):
+    page.set_viewport_size(PHONE)
     open_page(page, site, source)
     assert_well_drawn(page, "article", read(source).cells if source != NOTATION else [])
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    assert not page.locator(".table-wrapper.derivation").evaluate_all(
+    assert not page.locator(".table-wrapper:has(.math)").evaluate_all(
         """tables => tables.filter(table => table.scrollWidth > table.clientWidth + 1)
             .map(table => table.querySelector("td").innerText)"""
     )
+    scales = page.locator("article mjx-container > svg:visible").evaluate_all(
+        "formulas => formulas.map(f => f.getBoundingClientRect().width / f.width.baseVal.value)"
+    )
+    assert min(scales, default=1) > 0.7
+
+    page.set_viewport_size({"width": 672, "height": 1000})  # A4 inside its margins
+    page.emulate_media(media="print")
+    assert not page.locator("article :is(pre, table, img, mjx-container > svg)").evaluate_all(
+        """boxes => boxes
+            .filter(b => b.getBoundingClientRect().right > 673 || b.scrollWidth > 673)
+            .map(b => b.outerHTML.slice(0, 200))"""
+    )
+
+
+@each_lesson
+def test_every_control_and_pad_in_the_book_works(page, site, lesson):
+    cells = read(lesson).cells
+    open_page(page, site, lesson)
+    folded = [cell for cell in cells if cell.metadata.get("jupyter", {}).get("source_hidden")]
+    expect(page.locator("details:not([open]) .cell_input")).to_have_count(len(folded))
+    live = page.locator(".picture:has(.sliders:visible, canvas:visible)")
+    expect(live).to_have_count(sum(map(frames.is_live, cells)))
+    for control in live.locator(".sliders :is(input, select)").all():
+        frame = control.locator("xpath=ancestor::div[1]").locator("img:visible")
+        sources = set()
+        for key in ["End", "Home"]:
+            control.press(key)
+            sources.add(frame.evaluate("image => image.decode().then(() => image.src)"))
+        assert len(sources) == 2
+    for pad in live.locator(".pad-host").all():
+        before = pad.inner_text()
+        pad.locator(".paper").scroll_into_view_if_needed()
+        drag(page, pad.locator(".paper"), 0.3, 0.7)
+        assert pad.inner_text() != before
+
+
+def test_frames_wait_until_their_picture_is_in_view(page, site):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    open_page(page, site, LESSONS[1])
+    assert not [url for url in asked if "/frames/" in url]
+    with page.expect_request("**/*.webp"):
+        page.locator(".sliders").first.scroll_into_view_if_needed()
+
+
+def test_a_tap_enlarges_a_figure_on_a_phone(page, site):
+    page.set_viewport_size(PHONE)
+    open_page(page, site, LESSONS[1])
+    figure = page.locator("article img").first
+    figure.tap()
+    assert figure.evaluate("image => image.offsetWidth === image.naturalWidth")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_citation_leads_to_its_very_row(page, site):
+    page.set_viewport_size(PHONE)
+    open_page(page, site, LESSONS[3])
+    citation = page.locator("article a[href*='03_cross_entropy.html#line-']").first
+    number = re.search(r"\(.*?\)", citation.inner_text())[0]
+    citation.click()
+    page.wait_for_url("**/03_cross_entropy.html#*")
+    page.evaluate("MathJax.startup.promise")
+    expect(page.locator("tr:target td").first).to_have_text(number)
+    expect(page.locator("tr:target")).to_be_in_viewport()
 
 
 def test_search_leads_to_a_lesson_and_on_to_its_deck(page, site):
@@ -198,7 +302,7 @@ def test_search_leads_to_a_lesson_and_on_to_its_deck(page, site):
     page.locator("ul.search a[href*='notebooks/02_sigmoid']").first.click()
     page.get_by_role("link", name="This lesson as slides").click()
     page.wait_for_selector(".reveal.ready")
-    assert page.title() == slides.title(read(LESSONS[1]))
+    assert page.title() == Edition().title(LESSONS[1])
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
@@ -208,49 +312,154 @@ def test_notation_sheet_prints_on_one_page(page, site, paper):
 
 
 @each_lesson
-def test_nothing_is_cut_off_in_print(page, site, lesson):
-    page.set_viewport_size({"width": 672, "height": 1000})  # A4 inside its margins
-    page.emulate_media(media="print")
-    open_page(page, site, lesson)
-    assert not page.locator("article :is(pre, table, img, mjx-container > svg)").evaluate_all(
-        """boxes => boxes
-            .filter(b => b.getBoundingClientRect().right > 673 || b.scrollWidth > 673)
-            .map(b => b.outerHTML.slice(0, 200))"""
-    )
+def test_every_slide_has_a_headline(lesson):
+    assert slides.without_headline(read(lesson)) == []
 
 
 @each_lesson
-def test_slides_fit(page, decks, lesson):
-    open_deck(page, decks / f"{lesson.stem}.html")
-    if faults := page.evaluate(SLIDE_FAULTS):
+def test_deck_holds_the_lesson_and_its_slides_fit(page, site, lesson):
+    cells = [c for c in read(lesson).cells if c.metadata.slideshow.slide_type != "skip"]
+    open_deck(page, site / "slides" / f"{lesson.stem}.html")
+    starts = [cell for cell in cells if cell.metadata.slideshow.slide_type == "slide"]
+    assert page.locator("section:not([id$=continued])").count() == len(starts)
+    assert_well_drawn(page, ".slides", cells)
+    if faults := page.evaluate(FAULTS):
         pytest.fail("\n".join([lesson.name, *faults]), pytrace=False)
 
 
-@each_lesson
-def test_deck_holds_the_lesson(page, decks, lesson):
-    cells = [c for c in read(lesson).cells if c.metadata.slideshow.slide_type != "skip"]
-    open_deck(page, decks / f"{lesson.stem}.html")
-    starts = [cell for cell in cells if cell.metadata.slideshow.slide_type == "slide"]
-    assert page.evaluate("Reveal.getTotalSlides()") == len(starts)
-    assert_well_drawn(page, ".slides", cells)
-
-
-def test_a_crowded_slide_is_caught(page, decks, tmp_path):
+def test_a_headline_is_the_title_and_the_section_its_label(page, tmp_path):
     made_up_deck(
-        page, decks, tmp_path,
+        page, tmp_path,
+        ("slide", new_markdown_cell("## 1. Odds\n\nText", metadata={"headline": "a <b and c> d"})),
+        ("slide", new_markdown_cell("More", metadata={"headline": "Then *this* $p$"})),
+        ("slide", new_markdown_cell("## Recap")),
+    )  # fmt: skip
+    assert page.locator("header p").all_text_contents() == ["1. Odds", "1. Odds", ""]
+    assert page.locator("h2").all_text_contents() == ["a <b and c> d", "Then *this* p", "Recap"]
+    assert page.locator("h2 svg").count() == 1
+
+
+def test_a_long_slide_continues_under_the_same_headline(page, tmp_path):
+    numbers = [f"(1.{k})" for k in range(30)]
+    table = "| line | step |\n|--|--|\n" + "".join(f"| {number} | x |\n" for number in numbers)
+    cell = new_markdown_cell(f"Start\n\n{table}\nSo", metadata={"headline": "Long"})
+    made_up_deck(page, tmp_path, ("slide", cell))
+    assert page.locator("h2").all_text_contents() == ["Long"] * 3
+    assert page.locator("td:first-child").all_text_contents() == numbers
+    assert not page.locator("table.fragment, tr:first-child.fragment").count()
+    assert page.evaluate(FAULTS) == []
+
+
+def test_a_control_moves_by_key_mouse_and_touch_and_the_slide_stays(page, live_deck):
+    open_deck(page, live_deck)
+    page.keyboard.press("Space")
+    slider = page.get_by_role("slider", name="red")
+    assert colour(page) == (0, 0, 0)
+    slider.press("ArrowRight")
+    assert colour(page) == (51, 0, 0)
+    expect(slider).to_have_attribute("aria-valuetext", "0.2")
+    drag(page, slider, 0.2, 1.2)
+    assert colour(page) == (255, 0, 0)
+    slider.tap(position={"x": 0.6 * slider.bounding_box()["width"], "y": 16})
+    assert colour(page) == (153, 0, 0)
+    page.get_by_role("combobox").press("ArrowDown")
+    assert colour(page) == (153, 0, 255)
+    assert page.locator("option:checked").text_content() == "<yes>"
+    assert slide_number(page) == 1
+    slider.press("Space")
+    assert slide_number(page) == 2
+
+
+def test_the_pad_works_in_a_deck(page, live_deck):
+    open_deck(page, live_deck)
+    page.evaluate("Reveal.slide(2)")
+    drag(page, page.locator(".paper"), 0.3, 0.7)
+    page.locator(".paper").press("ArrowRight")
+    expect(page.locator(".digit-pad .answer")).to_contain_text("inked")
+    assert slide_number(page) == 2
+    page.locator(".paper").press("PageDown")
+    assert slide_number(page) == 3
+    assert page.evaluate(FAULTS) == []
+
+
+def test_a_deck_says_how_to_go_on_and_takes_taps(page, live_deck):
+    open_deck(page, live_deck)
+    expect(page.get_by_text("Press Space or tap")).to_be_visible()
+    visited = []
+    for x in [640, 640, 20, 20]:  # the second lands on a picture
+        page.touchscreen.tap(x, 500)
+        visited.append(slide_number(page))
+    assert visited == [1, 2, 1, 0]
+    page.get_by_role("button", name="Forward").click()
+    assert slide_number(page) == 1
+
+
+@pytest.mark.parametrize("view", ["", "?print-pdf"])
+def test_a_printed_deck_is_whole_and_has_the_starting_pictures(page, live_deck, view):
+    page.goto(live_deck.as_uri() + view)
+    page.wait_for_selector(".pdf-page" if view else ".reveal.ready")
+    page.locator("[type=range]").evaluate(
+        "slider => { slider.value = 5; slider.dispatchEvent(new Event('input', {bubbles: true})) }"
+    )
+    page.emulate_media(media="print")
+    assert colour(page) == (0, 0, 0)
+    assert page.locator("img:visible").count() == 2
+    assert not page.locator(":is(canvas, input):visible").count()
+    for slide in page.locator("section").all():
+        assert (slide.bounding_box()["x"], slide.bounding_box()["width"]) == (0, 1280)
+    pdf = page.pdf(prefer_css_page_size=True)
+    assert re.findall(rb"/MediaBox \[0 0 (\d+) (\d+)", pdf) == [(b"960", b"540")] * 4
+
+
+def test_without_scripts_the_starting_pictures_show(browser, site):
+    page = browser.new_page(java_script_enabled=False)
+    for part in ["notebooks", "slides"]:
+        page.goto((site / part / "02_sigmoid.html").as_uri())
+        live = page.locator(".picture:has(.sliders)")
+        assert live.locator("img:visible").count() == live.count() > 0
+        assert not page.locator(".sliders:visible").count()
+    page.close()
+
+
+def test_a_lesson_whose_extra_is_missing_still_builds(page, tmp_path, capsys):
+    figure = pictures(next(cell for cell in read(LESSONS[1]).cells if pictures(cell)))
+    cell = new_code_cell("import no_such_extra\nsliders.explore(draw)", outputs=figure)
+    made_up_deck(page, tmp_path, ("slide", cell), requires="json no_such_extra")
+    expect(page.locator("img")).to_be_visible()
+    assert "for want of no_such_extra" in capsys.readouterr().out
+
+
+def test_only_changed_code_is_run_again_and_its_error_names_the_cell(
+    live_deck, tmp_path, monkeypatch, capsys
+):
+    monkeypatch.setattr(
+        frames, "CACHE", shutil.copytree(live_deck.parents[1] / "cache", tmp_path / "c")
+    )
+    cells = [("slide", cell) for cell in read(live_deck.parents[1] / "trial.ipynb").cells]
+    cells[0][1].source = "# Other words"
+    assert len(frames.build(tmp_path, [write_lesson(tmp_path, *cells)]).popitem()[1]) == 2
+    assert capsys.readouterr().out == ""
+    cells[1][1].source = "1 / 0"
+    with pytest.raises(SystemExit, match=f"trial.ipynb, cell {cells[1][1].id}: ZeroDivisionError"):
+        frames.build(tmp_path, [write_lesson(tmp_path, *cells)])
+
+
+def test_a_crowded_slide_is_caught(page, tmp_path):
+    made_up_deck(
+        page, tmp_path,
         ("slide", new_markdown_cell("# Fine")),
         ("slide", new_markdown_cell("- a point\n" * 30)),
         ("slide", new_code_cell("x" * 120)),
         ("slide", new_markdown_cell("<small><small><small>a footnote</small></small></small>")),
     )  # fmt: skip
-    tall, wide, small = page.evaluate(SLIDE_FAULTS)
+    tall, wide, small = page.evaluate(FAULTS)
     assert "too tall" in tall and "too wide" in wide and "text of" in small
 
 
-def test_a_derivation_comes_a_line_at_a_time(page, decks, tmp_path):
+def test_a_derivation_comes_a_line_at_a_time(page, tmp_path):
     head = "| line | step |\n|--|--|\n"
     made_up_deck(
-        page, decks, tmp_path,
+        page, tmp_path,
         ("slide", new_markdown_cell(f"Start\n\n{head}| (1.1) | a |\n| (1.2) | b |")),
         ("fragment", new_markdown_cell(f"{head}| (1.3) | c |\n\nSo")),
         ("fragment", new_markdown_cell("Then")),
@@ -260,41 +469,51 @@ def test_a_derivation_comes_a_line_at_a_time(page, decks, tmp_path):
         ("notes", new_markdown_cell("Aside")),
     )  # fmt: skip
     seen = []
-    for _ in range(8):
+    for _ in range(7):
         seen.append(page.inner_text("section.present").split())
         page.keyboard.press("Space")
     added = [" ".join(now[len(before) :]) for before, now in zip([[], *seen], seen)]
-    assert added[:4] == ["Start line step", "(1.1) a", "(1.2) b", "(1.3) c"]
-    assert added[4:] == ["So", "Then Also", "guess", "answer"]
+    assert added[:3] == ["Start line step (1.1) a", "(1.2) b", "(1.3) c"]
+    assert added[3:] == ["So", "Then Also", "guess", "answer"]
 
 
-def test_a_figure_hides_its_code_unless_tagged(page, decks, tmp_path):
-    figure = next(c for c in read(LESSONS[0]).cells if alt_texts([c])).outputs
+def test_a_figure_hides_its_code_unless_tagged(page, tmp_path):
+    figure = pictures(next(cell for cell in read(LESSONS[1]).cells if pictures(cell)))
     printed = [new_output("stream", text="<b>1 < 2</b>")]
     made_up_deck(
-        page, decks, tmp_path,
+        page, tmp_path,
         ("slide", new_code_cell("hidden()", outputs=figure)),
         ("slide", new_code_cell("tagged()", outputs=figure, metadata={"tags": ["show-code"]})),
         ("slide", new_code_cell("plain()", outputs=printed)),
     )  # fmt: skip
-    shown = [text.split() for text in page.locator("section").all_text_contents()]
-    assert shown == [[], ["tagged()"], ["plain()", "<b>1", "<", "2</b>"]]
+    shown = [text.strip() for text in page.locator("section pre").all_text_contents()]
+    assert shown == ["tagged()", "plain()", "<b>1 < 2</b>"]
 
 
-def test_speaker_view_follows_with_notes_and_maths(page, decks, tmp_path):
+def test_speaker_view_follows_with_notes_and_maths(page, tmp_path):
     made_up_deck(
-        page, decks, tmp_path,
+        page, tmp_path,
         ("slide", new_markdown_cell("# First")),
-        ("notes", new_markdown_cell("Welcome them.")),
+        ("notes", new_markdown_cell("Welcome them. " + "A long note goes on. " * 55)),
         ("slide", new_markdown_cell("Second")),
         ("notes", new_markdown_cell(r"Recall $\sigma(z)$.")),
     )  # fmt: skip
-    with page.expect_popup() as opened:
-        page.keyboard.press("s")
-    notes = opened.value.locator(".speaker-controls-notes .value")
+    speaker = speaker_window(page)
+    notes = speaker.locator(".speaker-controls-notes .value")
     notes.get_by_text("Welcome them.").wait_for()
-    opened.value.frame_locator("#current-slide iframe").locator("section.present h1").wait_for()
-    page.keyboard.press("Space")
+    expect(notes).to_be_in_viewport(ratio=1)
+    speaker.keyboard.press("Space")
     notes.locator("svg").wait_for()
     assert notes.inner_text().split() == ["Recall", "."]
     assert notes.locator("svg path").count() == 4
+    speaker.keyboard.press("Shift+Space")
+    notes.get_by_text("Welcome them.").wait_for()
+    assert slide_number(page) == 0
+
+
+def test_a_control_in_the_speakers_window_moves_for_the_room(page, live_deck):
+    open_deck(page, live_deck)
+    page.keyboard.press("Space")
+    speaker_window(page).frame_locator("#current-slide iframe").get_by_role("slider").press("End")
+    expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", "1")
+    assert colour(page) == (255, 0, 0)

@@ -21,7 +21,7 @@ from tools.site.templates import render
 
 Picture = Callable[[NotebookNode, NotebookNode], str]  # the HTML for a cell's picture
 
-CODE = HtmlFormatter(style="a11y-high-contrast-light", cssclass="code", nobackground=True)
+CODE_STYLE = "a11y-high-contrast-light"
 
 
 def _for_mathjax(tex: str, options: dict[str, bool]) -> str:
@@ -29,12 +29,14 @@ def _for_mathjax(tex: str, options: dict[str, bool]) -> str:
 
 
 MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=_for_mathjax)
+HEADLINE = MarkdownIt("zero").enable("backticks").use(dollarmath_plugin, renderer=_for_mathjax)
 
 
 def build(edition: Edition, figures: Figures) -> None:
     home = figures.site / edition.folder
     assets.copy(home / "_static")
     (home / "slides").mkdir(exist_ok=True)
+    colours = HtmlFormatter(style=CODE_STYLE, cssclass="code", nobackground=True)
     for lesson in edition.lessons:
         address = Path("slides", f"{lesson.stem}.html")
         picture = partial(figures.html, lesson, way_up=edition.way_up(address))
@@ -44,7 +46,7 @@ def build(edition: Edition, figures: Figures) -> None:
             lesson=lesson.stem,
             title=edition.title(lesson),
             slides=_slides(edition.notebook(lesson).cells, picture),
-            code_style=CODE.get_style_defs(),
+            code_style=colours.get_style_defs(),
         )
         (home / address).write_text(page, encoding="utf-8")
 
@@ -62,7 +64,7 @@ def _slides(cells: list[NotebookNode], picture: Picture) -> Iterator[Tag]:
         heading = slide.find("h2", recursive=False)
         if heading:
             section_name = heading.extract().decode_contents()
-        headline = MARKDOWN.renderInline(group[0].metadata.get("headline", ""))
+        headline = HEADLINE.renderInline(group[0].metadata.get("headline", ""))
         if headline or heading:
             label, title = (section_name, headline) if headline else ("", section_name)
             slide.insert(0, _parsed(f"<header><p>{label}</p><h2>{title}</h2></header>"))
@@ -146,7 +148,7 @@ def _html(cell: NotebookNode, picture: Picture) -> str:
     drawn = pictures(cell)
     draws = drawn or cell.metadata.get("jupyter", {}).get("source_hidden")
     hidden = draws and "show-code" not in cell.metadata.get("tags", [])
-    code = "" if hidden else highlight(cell.source, PythonLexer(), CODE)
+    code = "" if hidden else highlight(cell.source, PythonLexer(), HtmlFormatter(cssclass="code"))
     shown = [picture(cell, out) if out in drawn else _output(out) for out in cell.outputs]
     return code + "".join(shown)
 
