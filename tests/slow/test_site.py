@@ -17,7 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tools import refresh
 from tools.notebooks import LESSONS, ROOT, read
-from tools.site import edition, frames, slides
+from tools.site import edition, frames, lite, slides
 from tools.site.__main__ import build_decks
 from tools.site.edition import Edition
 from tools.site.figures import pictures
@@ -188,7 +188,10 @@ def test_sphinx_has_no_complaint(full_site, student_site):
 
 def test_solutions_are_there_only_when_asked_for(full_site, site):
     assert (full_site[0] / "en/notebooks/solutions/02_sigmoid.html").exists()
-    assert not list(site.rglob("solutions")) and not list(site.rglob("*.ipynb"))
+    assert not list(site.rglob("solutions"))
+    notebooks = sorted(site.rglob("*.ipynb"))
+    assert notebooks == [site / "lite/files" / workbook.name for workbook in Edition().workbooks]
+    assert not any("BEGIN SOLUTION" in path.read_text(encoding="utf-8") for path in notebooks)
     assert "solutions/" not in (site / "searchindex.js").read_text(encoding="utf-8")
 
 
@@ -206,8 +209,9 @@ def test_no_link_is_dead(built, request):
     pages = {
         path: BeautifulSoup(path.read_bytes(), "html.parser") for path in folder.rglob("*.html")
     }
-    assert len(pages) > 5
-    for path, html in pages.items():
+    ours = {path: html for path, html in pages.items() if folder / "lite" not in path.parents}
+    assert len(ours) > 5
+    for path, html in ours.items():
         assert all((path.parent / image["src"]).exists() for image in html.select("img"))
         for link in html.select("a[href]"):
             url = urlsplit(link["href"])
@@ -263,6 +267,21 @@ def test_every_control_and_pad_in_the_book_works(page, site, lesson):
         pad.locator(".paper").scroll_into_view_if_needed()
         drag(page, pad.locator(".paper"), 0.3, 0.7)
         assert pad.inner_text() != before
+
+
+def test_a_workbooks_page_opens_it_when_served_and_otherwise_says_how(page, site):
+    def send(route):
+        route.fulfill(path=site / urlsplit(route.request.url).path.lstrip("/"))
+
+    link = page.get_by_role("link", name="Do this workbook in your browser")
+    open_page(page, site, Edition().workbooks[1])
+    expect(page.get_by_text("site --serve")).to_be_visible()
+    expect(link).to_be_hidden()
+    page.route("http://localhost/**", send)
+    page.goto("http://localhost/notebooks/exercises/02_sigmoid.html")
+    expect(page.get_by_text("Your answers are kept in this browser")).to_be_visible()
+    opens = f"http://localhost/lite/{lite.address('02_sigmoid.ipynb')}"
+    assert link.evaluate("link => link.href") == opens
 
 
 def test_frames_wait_until_their_picture_is_in_view(page, site):
