@@ -104,6 +104,17 @@ def iris(ax: Axes, X: Array, y: Array) -> None:
     ax.legend(loc="upper right", handletextpad=0, borderaxespad=0.1, frameon=True, borderpad=0.2)
 
 
+def flowers_by_length(ax: Axes, x: Array, y: Array) -> None:
+    """Draw each flower's label against its one feature. A dot's area counts the flowers in it."""
+    for label, name in enumerate(["setosa", "versicolor"]):
+        places, counts = np.unique(x[y == label], return_counts=True)
+        colour = CLASS_COLOURS[label]
+        ax.scatter(places, np.full(len(places), label), 30 * counts, colour, zorder=3)
+        ax.text(1.1 if label == 0 else -0.8, label, f"{name} ({label})", color=colour, ha="center", va="center")
+    ax.set(xlabel="x: sepal length minus 5.5 (cm)", ylabel="label, and probability p")
+    ax.set(xlim=(-1.4, 1.7), ylim=(-0.1, 1.1), yticks=[0, 0.5, 1])
+
+
 def regions(ax: Axes, w: Array, b: float) -> None:
     """Tint each side of the line w[0] x1 + w[1] x2 + b = 0 with its class's colour."""
     x1, x2 = np.meshgrid(ax.get_xlim(), ax.get_ylim())  # four corners fix a plane exactly

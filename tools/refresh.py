@@ -1,4 +1,4 @@
-"""Fill the taught cells from the library, run the notebooks and save their outputs."""
+"""Fill the taught cells and the line links, run the notebooks and save their outputs."""
 
 import argparse
 import importlib.util
@@ -8,9 +8,10 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from tools.notebooks import LESSONS, SOLUTIONS, fingerprint, read, taught_source
+from tools.notebooks import LESSONS, PROJECT, SOLUTIONS, fingerprint, read, taught_source, with_line_links
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+SOURCES = [*LESSONS, PROJECT, *SOLUTIONS]
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
@@ -49,10 +50,13 @@ def execute(notebook: NotebookNode, folder: Path) -> None:
 
 def refresh(path: Path) -> str:
     notebook = read(path)
-    needed = notebook.metadata.get("requires")
-    if needed and not importlib.util.find_spec(needed):
-        return f"skipped: {needed} is not installed"
+    for needed in notebook.metadata.get("requires", "").split():
+        if not importlib.util.find_spec(needed):
+            return f"skipped: {needed} is not installed"
     fill_taught_cells(notebook)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = with_line_links(cell.source, path.parent)
     execute(notebook, path.parent)
     text = nbformat.writes(notebook) + "\n"
     if text == path.read_text(encoding="utf-8"):
@@ -64,9 +68,9 @@ def refresh(path: Path) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python run.py refresh", description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path, help="default: every lesson and solution")
-    paths = [path.resolve() for path in parser.parse_args().paths] or LESSONS + SOLUTIONS
-    if strangers := [str(path) for path in paths if path not in LESSONS + SOLUTIONS]:
-        parser.error(f"not a lesson or a solution: {', '.join(strangers)}")
+    paths = [path.resolve() for path in parser.parse_args().paths] or SOURCES
+    if strangers := [str(path) for path in paths if path not in SOURCES]:
+        parser.error(f"not a lesson, the project or a solution: {', '.join(strangers)}")
     for path in paths:
         print(f"{path.parent.name}/{path.name}: {refresh(path)}", flush=True)
     if any(path in SOLUTIONS for path in paths):
