@@ -3,6 +3,7 @@
 import io
 from base64 import b64encode
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -16,9 +17,9 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import LogFormatterMathtext, LogLocator
 from PIL import Image
 
+from lessons_lib import lettering
 from lessons_lib.figure_text import describe
-
-Array = np.ndarray
+from lessons_lib.model import Array
 
 # From Okabe and Ito's colour-blind-safe palette. Orange is always label 0 and blue label 1.
 ORANGE, BLUE, GREEN, PINK, INK, GREY = (
@@ -26,11 +27,12 @@ ORANGE, BLUE, GREEN, PINK, INK, GREY = (
 )  # fmt: skip
 CLASS_COLOURS = [ORANGE, BLUE]
 DIVERGING = LinearSegmentedColormap.from_list("orange-blue", [ORANGE, "white", BLUE])
+NAME_WIDTH = 30  # letters in a line of a name, which leaves the chart over half of the figure
 
 
 def use_style() -> None:
     """Large type and few lines, to be read from the back of a room."""
-    sns.set_theme(style="ticks", palette=[INK, GREEN, PINK, GREY], font="DejaVu Sans")
+    sns.set_theme(style="ticks", palette=[INK, GREEN, PINK, GREY], font=lettering.FONT)
     plt.rcParams.update({
         "figure.figsize": (8.5, 3.8), "figure.dpi": 100, "figure.constrained_layout.use": True,
         "font.size": 13, "axes.labelsize": 14, "axes.titlesize": 14, "legend.fontsize": 13,
@@ -110,7 +112,14 @@ def flowers_by_length(ax: Axes, x: Array, y: Array) -> None:
         places, counts = np.unique(x[y == label], return_counts=True)
         colour = CLASS_COLOURS[label]
         ax.scatter(places, np.full(len(places), label), 30 * counts, colour, zorder=3)
-        ax.text(1.1 if label == 0 else -0.8, label, f"{name} ({label})", color=colour, ha="center", va="center")
+        ax.text(
+            1.1 if label == 0 else -0.8,
+            label,
+            f"{name} ({label})",
+            color=colour,
+            ha="center",
+            va="center",
+        )
     ax.set(xlabel="x: sepal length minus 5.5 (cm)", ylabel="label, and probability p")
     ax.set(xlim=(-1.4, 1.7), ylim=(-0.1, 1.1), yticks=[0, 0.5, 1])
 
@@ -135,23 +144,33 @@ def scores(ax: Axes, z: Array, y: Array, names: Sequence[str], label: str = "sco
     ax.legend()
 
 
-def odds_ratios(ax: Axes, coefficients: pd.DataFrame) -> None:
-    """Draw each odds ratio of a `fit_table` result, with its interval, on a log scale."""
-    rows = coefficients.drop(index="intercept")
+def odds_ratios(ax: Axes, coefficients: pd.DataFrame, title: str = "") -> None:
+    """Draw each odds ratio with its interval, on a log scale, in a figure as tall as they need."""
+    rows = coefficients.drop(index="intercept", errors="ignore")
     heights = -np.arange(len(rows))
     ends = np.clip(rows[["odds_ratio_low", "odds_ratio_high"]].to_numpy(), 1e-100, 1e100)
     low, high = ends.min(initial=1), ends.max(initial=1)
     margin = (high / low) ** 0.05
     ax.set(xscale="log", xlim=(low / margin, high * margin), ylim=(0.5 - len(rows), 0.5))
-    ax.hlines(heights, rows["odds_ratio_low"], rows["odds_ratio_high"], color=GREY, linewidth=3)
+    ax.hlines(heights, ends[:, 0], ends[:, 1], color=GREY, linewidth=3)
     colours = [CLASS_COLOURS[int(ratio >= 1)] for ratio in rows["odds_ratio"]]
     ax.scatter(rows["odds_ratio"], heights, color=colours, s=70, zorder=3)
     ax.axvline(1, color=INK, linewidth=1)
-    ax.set_yticks(heights, [str(name) for name in rows.index], parse_math=False)
     ax.set_xlabel("odds ratio (log scale)")
     ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
     ax.xaxis.set_major_formatter(LogFormatterMathtext() if high > 1e4 * low else "{x:g}")
     ax.minorticks_off()
+
+    names = [lettering.wrapped(str(name), NAME_WIDTH) for name in rows.index]
+    fonts = lettering.fonts_for("".join(names) + title)
+    if fonts is None:  # empty boxes would say nothing
+        names = [name if name.isascii() else f"term {k + 1}" for k, name in enumerate(names)]
+        title = "no font here has these letters, so some terms are numbered"
+    text: dict[str, Any] = {"parse_math": False, "fontfamily": fonts}
+    ax.set_yticks(heights, names, **text)
+    ax.set_title(lettering.wrapped(title, 2 * NAME_WIDTH), **text)
+    lines = max((name.count("\n") + 1 for name in names), default=1)
+    plt.gcf().set_figheight(1.3 + (0.16 + 0.2 * lines) * len(names))
 
 
 def _frame(ax: Axes, title: str) -> None:

@@ -8,7 +8,15 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from tools.notebooks import LESSONS, PROJECT, SOLUTIONS, fingerprint, read, taught_source, with_line_links
+from tools.notebooks import (
+    LESSONS,
+    PROJECT,
+    SOLUTIONS,
+    fingerprint,
+    read,
+    taught_source,
+    with_line_links,
+)
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 SOURCES = [*LESSONS, PROJECT, *SOLUTIONS]
@@ -28,6 +36,11 @@ def fill_taught_cells(notebook: NotebookNode) -> None:
             cell.source, cell.metadata["filled"] = source, fingerprint(source)
 
 
+def needs_a_kernel(output: NotebookNode) -> bool:
+    """A widget, or the empty place that a progress bar leaves."""
+    return "data" in output and (WIDGET_VIEW in output.data or not output.data)
+
+
 def execute(notebook: NotebookNode, folder: Path) -> None:
     """Run every cell, and keep nothing that differs from one run or machine to the next."""
     client = NotebookClient(
@@ -41,7 +54,10 @@ def execute(notebook: NotebookNode, folder: Path) -> None:
     client.execute()
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.outputs = [out for out in cell.outputs if WIDGET_VIEW not in out.get("data", {})]
+            cell.outputs = [output for output in cell.outputs if not needs_a_kernel(output)]
+            for output in cell.outputs:
+                if "image/png" in output.get("data", {}):
+                    output.data.pop("text/html", None)  # it names this run's widget
     notebook.metadata.pop("widgets", None)
     notebook.metadata.update(
         kernelspec=KERNEL, language_info={"name": "python", "pygments_lexer": "ipython3"}
