@@ -113,7 +113,7 @@ def flowers_by_length(ax: Axes, x: Array, y: Array) -> None:
         colour = CLASS_COLOURS[label]
         ax.scatter(places, np.full(len(places), label), 30 * counts, colour, zorder=3)
         ax.text(
-            1.1 if label == 0 else -0.8,
+            1.1 if label == 0 else -1.0,
             label,
             f"{name} ({label})",
             color=colour,

@@ -9,9 +9,7 @@ import pytest
 from sympy import exp, log
 
 from tests.derivations.twins import equal, z
-from tools.notebooks import LESSONS, ROOT, read
-
-NUMBERED_ROW = re.compile(r"^\| *\((\d+\.\d+)\) *\|(.*?)\|", re.MULTILINE)
+from tools.notebooks import LESSONS, NUMBERED_ROW, ROOT, SOLUTIONS, read, with_line_links
 
 
 def derivations(lesson):
@@ -56,11 +54,11 @@ def test_each_line_equals_the_one_before(lesson):
             assert equal(before, twin), f"line ({line.number}) does not follow"
 
 
-def test_every_line_that_is_cited_exists():
-    course = "\n".join(cell.source for lesson in LESSONS for cell in read(lesson).cells)
-    cited = re.findall(r"[Ll]ines? ((?:\(\d+\.\d+\)(?:, | and | to )?)+)", course)
-    numbers = {number for number, _ in NUMBERED_ROW.findall(course)}
-    assert set(re.findall(r"\d+\.\d+", " ".join(cited))) - numbers == set()
+@pytest.mark.parametrize(
+    "path", LESSONS + SOLUTIONS, ids=lambda path: f"{path.parent.name}/{path.stem}"
+)
+def test_every_line_that_is_cited_is_linked(path):
+    assert prose(path) == with_line_links(prose(path), path.parent), "run: python run.py refresh"
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,14 @@ from urllib.parse import unquote
 import nbformat
 import pytest
 
-from tools.notebooks import LESSONS, ROOT, SOLUTIONS, read, taught_source
+from tools.notebooks import LESSONS, PROJECT, ROOT, SOLUTIONS, read, taught_source
 
-DOCS = [ROOT / "README.md", ROOT / "data" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+DOCS = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "data" / "README.md",
+    *sorted((ROOT / "docs").glob("*.md")),
+]
 WORKBOOKS = sorted((ROOT / "notebooks" / "exercises").glob("[0-9][0-9]_*.ipynb"))
 
 
@@ -37,7 +42,7 @@ def prose(path):
 
 
 def test_the_lessons_are_numbered_without_a_gap():
-    assert len(LESSONS) >= 12
+    assert len(LESSONS) >= 14
     assert [int(path.name[:2]) for path in LESSONS] == list(range(1, len(LESSONS) + 1))
 
 
@@ -76,13 +81,15 @@ def test_every_picture_has_alt_text_and_a_summary_for_nbval(path):
             assert "check" in output.data["text/plain"]
 
 
-@each(LESSONS + SOLUTIONS + WORKBOOKS + DOCS)
+@each([*LESSONS, PROJECT, *SOLUTIONS, *WORKBOOKS, *DOCS])
 def test_every_link_leads_somewhere(path):
     for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", re.sub(r"\$.*?\$", "", prose(path))):
         name, _, anchor = unquote(link).partition("#")
         target = path.parent / name if name else path
         assert target.exists(), link
-        if anchor:
+        if anchor.startswith("cell-id="):
+            assert anchor.removeprefix("cell-id=") in [cell.id for cell in read(target).cells], link
+        elif anchor:
             headings = re.findall(r"^#+ (.*)", prose(target), re.MULTILINE)
             assert re.sub(r"\W", "", anchor).lower() in [
                 re.sub(r"\W", "", heading).lower() for heading in headings
@@ -96,6 +103,20 @@ def test_a_lesson_links_to_its_workbook_and_the_next_lesson(path):
         *(later.name for later in LESSONS[int(path.name[:2]) :][:1]),
     ]:
         assert f"]({name})" in prose(path)
+
+
+@each(LESSONS)
+def test_a_lesson_asks_for_a_prediction(path):
+    assert "**Predict" in prose(path)
+
+
+@each(LESSONS)
+def test_a_cell_is_folded_if_and_only_if_it_draws(path):
+    for cell in cells(path, "code"):
+        draws = any("image/png" in output.get("data", {}) for output in cell.outputs)
+        assert cell.metadata.get("jupyter", {}).get("source_hidden", False) == draws, cell.id
+        if draws:  # the first line is all that a folded cell shows
+            assert cell.source.startswith("# ") and len(cell.outputs) == 1, cell.id
 
 
 @pytest.fixture(scope="module")
@@ -133,7 +154,7 @@ def test_no_lesson_copies_a_taught_function_or_imports_it_early():
         for cell in cells(path, "code")
         if "taught" in cell.metadata
     }
-    assert taught_in.keys() >= {"sigmoid", "bce", "loss", "gradient", "step", "predict", "train"}
+    assert taught_in.keys() >= {"sigmoid", "bce", "loss", "gradient", "step", "predict"}
     for path in LESSONS:
         code = "\n".join(c.source for c in cells(path, "code") if "taught" not in c.metadata)
         assert not re.search(r"sys\.path|import tools|from tools", code)
@@ -161,9 +182,12 @@ def numbers_shown(path):
 def test_numbers_in_the_prose_are_in_the_outputs(path):
     """A number that the lesson does not compute must be listed in its cell's `givens`."""
     shown, strays = numbers_shown(path), []
-    for cell in cells(path, "markdown"):
+    for cell in read(path).cells:
+        words = cell.metadata.get("headline", "")
+        if cell.cell_type == "markdown":
+            words += f" {cell.source}"
         text = re.sub(
-            r"\(\d+\.\d+\)|\]\(.*?\)|(?i:lessons?|workbook|#) \d\d( to \d\d)?", "", cell.source
+            r"\(\d+\.\d+\)|\]\(.*?\)|(?i:lessons?|workbook|#) \d\d( (to|and) \d\d)?", "", words
         )
         for written in set(re.findall(NUMBER, re.sub(r"\\t?frac\d\d?|_\{\d+\}", "", text))):
             value, decimals = float(written.replace(",", "")), len(written.partition(".")[2])

@@ -10,6 +10,8 @@ w, x, b = symbols("w1:4"), symbols("x1:4"), symbols("b")
 score = sum(w_j * x_j for w_j, x_j in zip(w, x)) + b
 likelihood = prod(p_i**y_i * (1 - p_i) ** (1 - y_i) for y_i, p_i in examples)
 one_loss = cross_entropy(y, p)
+q = symbols("q", positive=True)
+mean_loss = q * cross_entropy(1, p) + (1 - q) * cross_entropy(0, p)
 at_sigma = {p: sigma(z)}
 
 DERIVATIONS = [
@@ -142,6 +144,26 @@ DERIVATIONS = [
                 "3.25",
                 r"\frac{\partial (1 - p)}{\partial z} = -p\,(1 - p), \qquad \frac{\partial (1 - p)^2}{\partial z} = -2\,p\,(1 - p)^2",
                 [-sigma(z) * (1 - sigma(z)), -2 * sigma(z) * (1 - sigma(z)) ** 2],
+            ),
+        ],
+    ),
+    Derivation(
+        mean_loss,
+        [
+            Line(
+                "3.26",
+                r"\bar\ell = -q \log p - (1 - q)\log(1 - p)",
+                -q * log(p) - (1 - q) * log(1 - p),
+            ),
+        ],
+    ),
+    Derivation(
+        diff(mean_loss, p),
+        [
+            Line(
+                "3.27",
+                r"\frac{\partial \bar\ell}{\partial p} = \frac{p - q}{p\,(1 - p)}",
+                (p - q) / (p * (1 - p)),
             ),
         ],
     ),

@@ -95,12 +95,12 @@ DERIVATIONS = [
         [
             Line(
                 "4.12",
-                r"-\frac{\partial L}{\partial w} = \frac1m \Bigl(\sum_{\text{4s}} \tfrac12\,x_i - \sum_{\text{8s}} \tfrac12\,x_i\Bigr)",
+                r"-\frac{\partial L}{\partial w} = \frac1m \Bigl(\sum_{\text{4s}} \tfrac12\,x^{(i)} - \sum_{\text{8s}} \tfrac12\,x^{(i)}\Bigr)",
                 ((X[0, :] / 2 + X[2, :] / 2) - X[1, :] / 2) / m,
             ),
             Line(
                 "4.13",
-                r"= \frac{m_4}{2m}\,\bar{x}_4 - \frac{m_8}{2m}\,\bar{x}_8",
+                r"= \frac{m_4}{2m}\,\bar{x}^{(\text{4s})} - \frac{m_8}{2m}\,\bar{x}^{(\text{8s})}",
                 2 * mean_4 / (2 * m) - 1 * mean_8 / (2 * m),
             ),
         ],

@@ -23,13 +23,18 @@ m = 6
 X1 = np.c_[normal(m, 2), np.ones(m)]
 p = logistic(X1 @ normal(3))
 S = np.diag(p * (1 - p))
+A = normal(4, m)
 H = X1.T @ S @ X1 / m
 
 
-def covariance(u):
-    """The exact mean of u u^T, over all 2**m ways that the labels can fall."""
+def mean(quantity):
+    """The exact mean, over all 2**m ways that the labels can fall."""
     labellings = map(np.array, itertools.product((0, 1), repeat=m))
-    return sum(np.prod(np.where(y, p, 1 - p)) * np.outer(u(y), u(y)) for y in labellings)
+    return sum(np.prod(np.where(y, p, 1 - p)) * quantity(y) for y in labellings)
+
+
+def covariance(u):
+    return mean(lambda y: np.outer(u(y), u(y)))
 
 
 DERIVATIONS = [
@@ -61,24 +66,42 @@ DERIVATIONS = [
         ],
     ),
     Derivation(
-        covariance(lambda y: -inv(H) @ X1.T @ (p - y) / m),
+        covariance(lambda y: A @ (p - y)),
         [
             Line(
                 "12.5",
+                r"\operatorname{Cov}(Au) = \operatorname{mean}\bigl((Au)(Au)^\top\bigr)",
+                mean(lambda y: np.outer(A @ (p - y), A @ (p - y))),
+            ),
+            Line(
+                "12.6",
+                r"= \operatorname{mean}\bigl(A\,u u^\top A^\top\bigr)",
+                mean(lambda y: A @ np.outer(p - y, p - y) @ A.T),
+            ),
+            Line(
+                "12.7", r"= A \operatorname{Cov}(u)\,A^\top", A @ covariance(lambda y: p - y) @ A.T
+            ),
+        ],
+    ),
+    Derivation(
+        covariance(lambda y: -inv(H) @ X1.T @ (p - y) / m),
+        [
+            Line(
+                "12.8",
                 r"\operatorname{Cov}(\delta) = H^{-1} \operatorname{Cov}(g)\,H^{-1}",
                 inv(H) @ covariance(lambda y: X1.T @ (p - y) / m) @ inv(H),
             ),
             Line(
-                "12.6",
+                "12.9",
                 r"= \frac{1}{m^2}\,H^{-1} X_1^\top \operatorname{Cov}(p - y)\,X_1 H^{-1}",
                 inv(H) @ X1.T @ covariance(lambda y: p - y) @ X1 @ inv(H) / m**2,
             ),
             Line(
-                "12.7",
+                "12.10",
                 r"= \frac{1}{m^2}\,H^{-1} X_1^\top S X_1 H^{-1}",
                 inv(H) @ X1.T @ S @ X1 @ inv(H) / m**2,
             ),
-            Line("12.8", r"= \frac1m\,H^{-1}", inv(H) / m),
+            Line("12.11", r"= \frac1m\,H^{-1}", inv(H) / m),
         ],
     ),
 ]
