@@ -81,29 +81,9 @@ def test_numeric_codes_as_categories():
     assert_matches_statsmodels(fit, "vote ~ selfLR + C(educ) + income", votes)
 
 
-LONG = 101_000  # enough for the fit to start from a sample, which is every fifth row
-POSITION = np.arange(LONG)
-
-
-@pytest.mark.parametrize(
-    "extra",
-    [
-        lambda t: np.sin(POSITION),
-        lambda t: (POSITION % 500 == 1) * 1,
-        lambda t: np.where(POSITION % 5 == 0, t.y, POSITION % 2),
-        lambda t: np.where(POSITION % 5 == 0, t.y ^ (POSITION % 500 == 0), 1 - t.y),
-    ],
-    ids=["typical", "constant", "separated", "misleading"],
-)
-def test_a_long_table_whatever_its_sample(extra):
-    table = survey(LONG).assign(extra=extra)
-    fit = fit_table(table, "y", ["dose", "extra"])
-    assert_matches_statsmodels(fit, "y ~ dose + extra", table)
-
-
-def test_separation_that_the_sample_misses_is_found():
-    with pytest.raises(SeparationError, match="where rare=1"):
-        fit_table(survey(LONG).assign(rare=lambda t: t.y * (POSITION % 500 == 1)), "y")
+def test_a_table_of_several_blocks():
+    table = survey(20_000)
+    assert_matches_statsmodels(fit_table(table, "y", ["age", "dose"]), "y ~ age + dose", table)
 
 
 @pytest.mark.parametrize("factor, offset", [(1e-8, 0), (1e9, 0), (1, 1e7)])
@@ -113,16 +93,14 @@ def test_coefficients_are_in_the_files_units(table, clean, factor, offset):
     assert_allclose(found * factor, expected, rtol=1e-6)
 
 
-@pytest.mark.parametrize("m", [M, LONG])
-def test_a_penalty_matches_scikit_learn_on_scaled_columns(m):
-    table = survey(m)
+def test_a_penalty_matches_scikit_learn_on_scaled_columns(table):
     fit = fit_table(table, "y", l2=0.05)
     X = fit.design.matrix(table)
     scale = [X.age.std(ddof=0), X.dose.std(ddof=0), 1, 1]
-    oracle = LogisticRegression(C=1 / (0.05 * m), solver="newton-cholesky", tol=1e-12)
+    oracle = LogisticRegression(C=1 / (0.05 * M), solver="newton-cholesky", tol=1e-12)
     oracle.fit(X / scale, table.y)
     expected = np.append(oracle.intercept_, oracle.coef_[0] / scale)
-    assert_allclose(fit.coefficients["coefficient"], expected, atol=1e-5)
+    assert_allclose(fit.coefficients["coefficient"], expected, rtol=1e-5)
     assert "rough guide" in fit.notes[-1]
 
 
@@ -138,6 +116,12 @@ def test_a_penalty_matches_scikit_learn_on_scaled_columns(m):
         (["B"], ["M"], "M"),
         (["nein"], ["ja"], "ja"),
         (["No disease"], ["Disease"], "Disease"),
+        (["Unchecked"], ["Checked"], "Checked"),
+        (["no_churn"], ["churn"], "churn"),
+        (["inactive"], ["active"], "active"),
+        (["didn't buy"], ["bought"], "bought"),
+        (["未感染"], ["感染"], "感染"),
+        (["阴性"], ["阳性"], "阳性"),
     ],
 )
 def test_targets_in_any_spelling(table, clean, negatives, positives, positive):
@@ -351,3 +335,66 @@ def test_the_manuals_example_runs():
     names = {}
     exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], names)
     assert names["fit"].positive == "male"
+
+
+def test_genotypes_keep_their_case(table, clean):
+    fit = fit_table(table.replace({"bath": "AA", "Leeds": "Aa", "York": "aa"}), "y")
+    assert fit.design.levels == {"town": ["AA", "Aa", "aa"]}
+    assert_allclose(fit.coefficients, clean.coefficients)
+
+
+@pytest.mark.parametrize(
+    "levels", [["1st", "2nd", "3rd"], ["1", "1,2", "2"], ["1A", "1B", "2A"], ["0", "1-5", "6+"]]
+)
+def test_categories_that_start_with_a_digit(table, levels):
+    fit = fit_table(table.replace(dict(zip(["bath", "Leeds", "York"], levels))), "y")
+    assert fit.design.levels == {"town": levels}
+
+
+def test_two_units_in_one_column_are_an_error(table):
+    mixed = [f"{dose} {'kg' if k % 2 else 'lb'}" for k, dose in enumerate(table.dose)]
+    with pytest.raises(ValueError, match="'dose' should hold numbers"):
+        fit_table(table.assign(dose=mixed), "y")
+
+
+@pytest.mark.parametrize(
+    "name, low, high", [("ZIP Code", 501, 999), ("area", 90_000, 90_099), ("rank", 1, 5)]
+)
+def test_numbers_that_could_be_codes_are_questioned(table, clean, name, low, high):
+    codes = np.random.default_rng(1).integers(low, high, M)
+    assert f"could be codes: {name}." in str(fit_table(table.assign(**{name: codes}), "y").notes)
+    assert "codes" not in str(clean)
+
+
+def test_evaluation_leaves_out_what_the_fit_left_out(table):
+    in_order = table.sort_values("y")
+    numbered = fit_table(in_order.assign(n=np.arange(M)).sample(frac=1, random_state=0), "y")
+    plain = fit_table(in_order.sample(frac=1, random_state=0), "y")
+    pd.testing.assert_frame_equal(numbered.evaluate(), plain.evaluate())
+
+
+def test_one_huge_row_does_not_make_columns_collinear(table):
+    table.loc[2, ["age", "dose"]] = 9_999_999
+    fit = fit_table(table, "y")
+    assert {"age", "dose"} <= set(fit.coefficients.index)
+    assert "collinear" not in str(fit)
+
+
+def test_the_penalty_and_its_errors_can_be_had_by_hand(table):
+    table = table.assign(flag=table.age % 2)
+    fit = fit_table(table, "y", l2=0.05)
+    X = fit.design.matrix(table)
+    spread = X.std(ddof=0).mask(X.isin([0, 1]).all(), 1)
+    oracle = LogisticRegression(C=1 / (0.05 * M), solver="newton-cholesky", tol=1e-12)
+    p = oracle.fit(X / spread, table.y).predict_proba(X / spread)[:, 1]
+    X1 = np.column_stack([np.ones(M), X / spread])
+    hessian = X1.T * (p * (1 - p)) @ X1 + np.diag([0] + [0.05 * M] * X.shape[1])
+    assert_allclose(fit.spread, spread)
+    assert_allclose(fit.per_spread["coefficient"], oracle.coef_[0], rtol=1e-5)
+    errors = np.sqrt(np.diag(np.linalg.inv(hessian)))
+    assert_allclose(fit.coefficients["std_error"], errors / [1, *spread], rtol=1e-5)
+
+
+def test_odds_ratios_per_spread_survive_tiny_units(table, clean):
+    tiny = fit_table(table.assign(dose=table.dose * 1e-6), "y")
+    assert_allclose(tiny.per_spread, clean.per_spread, rtol=1e-5)

@@ -1,7 +1,7 @@
 """`read_table`: a file as people save it gives the table that a clean file gives."""
 
 import numpy as np
-import openpyxl  # noqa: F401  (writes the test workbooks; without it, this file is skipped)
+import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -182,16 +182,6 @@ def test_a_stray_word_far_down_a_long_file_is_found(read):
         fit_table(table, "y")
 
 
-def test_a_long_file_gives_the_model_of_its_short_pattern(read):
-    pattern = ["1.5, a ,0", "2.5,b,1", "3.5,a,1", "2,b,0", "4,a,0", "1,b,1", "NA,a,1"]
-    short, long = (
-        fit_table(read("who,x,g,y\n" + "".join(f"P{k},{pattern[k % 7]}\n" for k in range(m))), "y")
-        for m in (70, 105_000)
-    )
-    assert list(long.columns.left_out) == ["who"]
-    np.testing.assert_allclose(*(f.coefficients["coefficient"] for f in (short, long)), rtol=1e-6)
-
-
 def test_a_workbook_with_a_title_a_margin_and_a_note(tmp_path):
     with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
         pd.DataFrame(["See the next sheet"]).to_excel(book, sheet_name="Note", index=False)
@@ -231,3 +221,209 @@ def test_a_workbook_is_measured_unpacked(tmp_path, monkeypatch):
 def test_a_formatted_number_reads_back(cents, marks):
     text = f"{cents / 100:,.2f}".translate(str.maketrans(",.", marks))
     assert cells.number(text, marks[1]) == cents / 100
+
+
+def column(texts, separator=",", beside="a"):
+    """A file whose column x holds these texts."""
+    return saved(pd.DataFrame({"x": texts, "other": beside}), sep=separator)
+
+
+@pytest.mark.parametrize(
+    "texts, separator, beside, values",
+    [
+        (["3,462", "980"], ",", "a", [3462, 980]),
+        (["3,462", "1,980"], ",", "28.2", [3462, 1980]),
+        (["3.462", "980"], ";", "a", [3462, 980]),
+        (["3.462", "980"], "\t", "28,2", [3462, 980]),
+        (["3.462", "2"], ",", "a", [3.462, 2]),
+        (["3.462", "0.125"], "\t", "28,2", [3.462, 0.125]),
+        (["$3,462", "$1,980"], ",", "a", [3462, 1980]),
+        ([" $-   ", " $2,693.00 ", "($5.00)"], ",", "a", [0, 2693, -5]),
+        (["3462元", "５４７元"], ",", "a", [3462, 547]),
+        (["70kg", "81.5 Kg"], ",", "a", [70, 81.5]),
+        (["CHF 5", "CHF 1'200"], ",", "a", [5, 1200]),
+        (["35 years", "1 year"], ",", "a", [35, 1]),
+        (["28.2 kg/m2", "30 kg/m2"], ",", "a", [28.2, 30]),
+        (["1,5", "2", "2,5"], ";", "a", [1.5, 2, 2.5]),
+    ],
+)
+def test_numbers_that_the_file_settles(read, texts, separator, beside, values):
+    assert list(read(column(texts, separator, beside))["x"]) == values
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["10³", "10³"],
+        ["1", "2", "1,2"],
+        ["1st", "2nd"],
+        ["4th", "5th"],
+        ["Q1", "Q2"],
+        ["5-year", "10-year"],
+        ["70 kg", "154 lb"],
+    ],
+)
+def test_lookalikes_of_numbers_stay_text(read, texts):
+    assert list(read(column(texts))["x"]) == texts
+
+
+@pytest.mark.parametrize(
+    "texts, separator, beside",
+    [
+        (["3.462", "980"], "\t", "a"),
+        (["3.462", "980"], ",", "28.2"),
+        (["3.462", "1.980"], "\t", "a"),
+        (["3.462", "1.980"], ",", "28,2"),
+        (["980"] * 250 + ["3.000"], "\t", "a"),
+    ],
+)
+def test_a_point_that_could_be_either_is_refused(read, texts, separator, beside):
+    content = column(texts, separator, beside)
+    with pytest.raises(ValueError, match="'x'.*could mean.*decimal="):
+        read(content)
+    assert list(read(content, decimal=".")["x"]) == [float(text) for text in texts]
+    assert list(read(content, decimal=",")["x"]) == [int(t.replace(".", "")) for t in texts]
+
+
+def test_ticked_boxes_say_nothing_about_the_decimal_mark(read):
+    incomes, boxes = ["3,462", "980", "1,500"], ["1", "2", "1,2"]
+    assert list(read(column(incomes, ",", boxes))["x"]) == [3462, 980, 1500]
+    with pytest.raises(ValueError, match="list choices or mark decimals"):
+        read(column(boxes, ";"))
+
+
+def test_a_typed_point_in_a_workbook_is_refused(tmp_path):
+    pd.DataFrame({"x": ["3.462", 980], "y": [0, 1]}).to_excel(tmp_path / "a.xlsx", index=False)
+    with pytest.raises(ValueError, match="could mean"):
+        read_table(tmp_path / "a.xlsx")
+    assert list(read_table(tmp_path / "a.xlsx", decimal=",")["x"]) == [3462, 980]
+
+
+ROWS = [[1.5, 7, "u"], [2.5, 8, "v"], [3.5, 9, "u"]]
+BODY = "1.5,7,u\n2.5,8,v\n3.5,9,u\n"
+
+
+@pytest.mark.parametrize(
+    "content, names",
+    [
+        ("a,,\n" + BODY, "column_1 column_2 column_3"),
+        ("a,,c\n" + BODY, "a column_2 c"),
+        ("a,b,c\nYour a?,b,Your c?\n{a},{b},{c}\n" + BODY, "a b c"),
+        ("a,b,c\nkg,cm,\n" + BODY, "a b c"),
+        (("a,b,c\n" + BODY).replace("\n", ";;;\n"), "a b c"),
+        ("'a','b','c'\n1.5,'7','u'\n2.5,'8','v'\n3.5,'9','u'\n", "a b c"),
+    ],
+)
+def test_the_names_are_found(read, content, names):
+    assert_same(read(content), pd.DataFrame(ROWS, columns=names.split()))
+
+
+def test_half_a_header_is_kept(read):
+    found = read(",size,,passed\n0,7.5,u,1\n3,2.5,v,0\n3,5.5,v,1\n")
+    assert list(found) == ["column_1", "size", "column_3", "passed"]
+
+
+def test_write_table_with_a_gap_in_the_last_column(read):
+    found = read('"a" "b"\n"1" 1.5 0\n"2" 2.5 NA\n"3" 3.5 1\n')
+    assert_same(
+        found, pd.DataFrame({"row.names": [1, 2, 3], "a": [1.5, 2.5, 3.5], "b": [0, np.nan, 1]})
+    )
+
+
+@pytest.mark.parametrize(
+    "content, cause, option",
+    [
+        ("ab,c\n" + BODY, r"Row 2 has more.*header=\[", {"header": ["a", "b", "c"]}),
+        ("a,kg,b,c\n" + BODY, r"Row 2 has fewer.*header=\[", {"header": ["a", "b", "c"]}),
+        ("a,b,c\n" + BODY.replace("\n", ",\n"), "Row 2 has more.*header=1", {"header": 1}),
+        (
+            "1.5\t7\tu\n2.5\t\t8\tv\n3.5\t9\tu\n",
+            'Row 2 has more.*separator=" "',
+            {"separator": " "},
+        ),
+    ],
+)
+def test_cells_out_of_place_are_refused_until_an_option_places_them(read, content, cause, option):
+    with pytest.raises(ValueError, match=cause):
+        read(content)
+    assert read(content, **option).to_numpy().tolist() == ROWS
+
+
+@pytest.mark.parametrize("first", [["Ann", "Bob", "Cy"], [1, 2, 3]])
+def test_a_split_cell_in_every_row_is_not_taken_for_row_names(read, first):
+    with pytest.raises(ValueError, match="Row 2 has more"):
+        read("id,weight,y\n" + "".join(f"{name},61,5,1\n" for name in first))
+
+
+def test_stray_quotes_swallow_no_rows(read):
+    content = 'note\tx\ty\nok\t1\t0\n"Best\t2\t1\nok\t3\t0\n27"\t4\t1\nok\t5\t1\n'
+    with pytest.raises(ValueError, match='row 3.*quote=""'):
+        read(content)
+    assert list(read(content, quote="")["x"]) == [1, 2, 3, 4, 5]
+    assert list(read(content, quote='"')["x"]) == [1, 4, 5]
+    assert list(read('note,x,y\n"two\nlines, ok",1,0\nok,2,1\nok,3,1\n')["x"]) == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    "encoding, words",
+    [
+        ("gbk", ["阳性", "阴性"]),
+        ("gbk", ["有", "无"]),
+        ("gbk", ["患病", "健康"]),
+        ("cp1252", ["não", "sim"]),
+        ("cp1252", ["guéri", "décédé"]),
+        ("cp1252", ["Größe", "klein"]),
+        ("utf-8", ["✅", "❌"]),
+    ],
+)
+def test_a_short_file_with_few_foreign_words(read, encoding, words):
+    assert list(read(column(words * 3).encode(encoding))["x"]) == words * 3
+
+
+REGIONS = "Title\nx,region,y\n" + "1,NA,0\n2,EU,1\n3,NA,1\n4,EU,0\n5,UK,0\n6,UK,1\n" * 2
+
+
+def test_skipped_and_lost_rows_are_in_the_notes(read):
+    notes = " ".join(fit_table(read(REGIONS + "7,#NULL!,1\n"), "y").notes)
+    assert "above the data: row 1." in notes
+    assert "cost 5 of 13 rows" in notes
+    assert "In region, NA counts as missing" in notes and "missing=[]" in notes
+
+
+def test_an_option_keeps_a_value_called_na(read):
+    fit = fit_table(read(REGIONS + "NA,EU,1\n", missing=[]), "y")
+    assert fit.design.levels == {"region": ["EU", "NA", "UK"]}
+    assert len(fit.target.y) == 12
+    assert fit.predict({"x": 1, "region": "NA"})["problem"].item() == ""
+
+
+def test_an_option_names_codes_for_missing(read):
+    found = read("x,z,g\n-99,lost,none\n1,2,a\n2,3,a\n3,4,b\n", missing=[-99, "lost", "none"])
+    assert list(found.index) == [3, 4, 5]
+
+
+def test_predictions_keep_to_the_unit_of_training(read):
+    def weighed(unit):
+        return read("w;y\n" + "".join(f"{60 + k},5 {unit};{k % 3 == 0}\n" for k in range(12)))
+
+    fit = fit_table(weighed("kg"), "y")
+    found = fit.predict({"w": [70.5, "70,5 kg", "154 lb", "12%"]})
+    assert found["probability"][0] == found["probability"][1]
+    assert found["probability"].isna().tolist() == [False, False, True, True]
+    assert found["problem"][2] == "w=154 lb is not a number in kg"
+    assert fit.predict(weighed("lb"))["probability"].isna().all()
+
+
+def test_a_far_cell_is_refused_before_the_sheet_is_loaded(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["CQ1048576"] = "x", 1
+    book.save(tmp_path / "far.xlsx")
+    with pytest.raises(ValueError, match="column CQ and row 1,048,576"):
+        read_table(tmp_path / "far.xlsx")
+
+
+def test_a_file_that_is_not_found(tmp_path):
+    (tmp_path / "survey.csv").touch()
+    with pytest.raises(FileNotFoundError, match="folder: survey.csv. Drag") as error:
+        read_table(tmp_path / "survey")
+    assert str(tmp_path / "survey") in str(error.value)

@@ -11,7 +11,7 @@ import pandas as pd
 from lessons_lib import metrics, solver
 from lessons_lib.model import Array, sigmoid
 from lessons_lib.tables import estimating
-from lessons_lib.tables.cells import label, listed, spelling
+from lessons_lib.tables.cells import spelling
 from lessons_lib.tables.columns import Name, Names, find_column, find_columns, typed
 from lessons_lib.tables.design import (
     Design,
@@ -20,10 +20,10 @@ from lessons_lib.tables.design import (
     encode_target,
     find_levels,
     learn_design,
-    missing_values,
     split_table,
 )
-from lessons_lib.tables.roles import Columns, choose_columns, may_be_codes
+from lessons_lib.tables.notes import assumptions, losses, separation
+from lessons_lib.tables.roles import Columns, choose_columns
 
 TOLERANCE = 1e-14  # of the loss, which gives the coefficients about seven digits
 
@@ -141,14 +141,14 @@ def fit_table(
     used = fit.target.y
     if len(used) < labels.y.count() / 2:
         advice = "Fewer columns in features= would keep more."
-        warnings.warn(f"{_losses(table, target, columns)} {advice}", stacklevel=2)
+        warnings.warn(f"{losses(table, target, columns)} {advice}", stacklevel=2)
     notes = [
         f"The model gives the probability that {target} is {labels.positive} "
         f"({int(used.sum()):,} of the {len(used):,} rows used) rather than {labels.negative}.",
         *table.attrs.get("notes", []),
         *(f"Left out {name}: {why}." for name, why in columns.left_out.items() if features is None),
-        *([_losses(table, target, columns)] if len(used) < len(table) else []),
-        *_assumptions(table, fit.design),
+        *([losses(table, target, columns)] if len(used) < len(table) else []),
+        *assumptions(table, fit.design),
     ]
     return replace(fit, notes=notes + fit.notes)
 
@@ -159,7 +159,7 @@ def _fit(table: pd.DataFrame, labels: Target, columns: Columns, l2: float) -> Ta
     if len(rows) < len(table):
         if len(find_levels(rows[labels.name])) < 2:
             advice = "Too few are left; choose fewer columns with features=."
-            raise ValueError(f"{_losses(table, labels.name, columns)} {advice}")
+            raise ValueError(f"{losses(table, labels.name, columns)} {advice}")
         labels = encode_target(rows, labels.name, labels.positive)
     design = learn_design(rows, columns.features, columns.categorical)
     X, y = design.matrix(rows), labels.y.to_numpy()
@@ -174,11 +174,7 @@ def _fit(table: pd.DataFrame, labels: Target, columns: Columns, l2: float) -> Ta
         "or leave columns out with features=[...]."
     )
     if best.separable:
-        leading = spread.index[np.argsort(-np.abs(best.w), kind="stable")]
-        cause = (
-            _separator(design, rows, labels)
-            or f"together, {listed(leading)} split some or all of the rows by class without error"
-        )
+        cause = separation(design, rows, labels, pd.Series(best.w, terms))
         raise SeparationError(
             f"Separation: {cause}. The fit would improve for ever as coefficients grew, so no best "
             f"values exist. {advice}"
@@ -200,57 +196,3 @@ def _fit(table: pd.DataFrame, labels: Target, columns: Columns, l2: float) -> Ta
 def _gentle_penalty(m: int) -> float:
     """About 1 / m: the penalty of a standard normal prior on each scaled coefficient."""
     return float(f"{1 / m:.0e}")
-
-
-def _separator(design: Design, rows: pd.DataFrame, labels: Target) -> str | None:
-    """How single columns separate the classes, if any does."""
-    y = labels.y.to_numpy()
-    pure, apart = [], []
-    for name in design.features:
-        values = design.values(rows, name)
-        distinct = np.unique(values)
-        if name in design.levels or len(distinct) == 2:
-            for value, level in zip(distinct, design.levels.get(name, map(label, distinct))):
-                here = labels.y[values == value]
-                where = f"row {here.index[0]}" if len(here) == 1 else f"{len(here):,} rows"
-                pure += [f"{name}={level} ({where})"] if here.nunique() == 1 else []
-        elif len(distinct) > 2:
-            ones, zeros = values[y == 1], values[y == 0]
-            gap = max(ones.min() - zeros.max(), zeros.min() - ones.max())
-            apart += [f"{name}{' but at one value' if gap == 0 else ''}"] if gap >= 0 else []
-    if pure:
-        return f"only one class of {labels.name!r} occurs where {listed(pure)}"
-    return f"the classes do not overlap in {listed(apart)}" if apart else None
-
-
-def _losses(table: pd.DataFrame, target: str, columns: Columns) -> str:
-    names = [target, *columns.features]
-    worst_first = missing_values(table, names).sort_values(ascending=False, kind="stable")
-    counts = listed(f"{count:,} in {name}" for name, count in worst_first.items() if count)
-    lost = len(table) - len(complete_rows(table, names))
-    return f"Missing values cost {lost:,} of {len(table):,} rows: {counts}."
-
-
-def _assumptions(table: pd.DataFrame, design: Design) -> list[str]:
-    """How the cells were understood, where the reader may know better."""
-    notes = []
-    quantities = [name for name in design.features if name not in design.levels]
-    if units := [
-        f"{name} ({unit})" for name in quantities if (unit := design.notations[name].unit)
-    ]:
-        notes.append(f"Read as numbers with a unit: {listed(units)}.")
-    if codes := [name for name in quantities if may_be_codes(table[name].dropna())]:
-        notes.append(
-            f"Fitted as quantities, but they could be codes: {listed(codes)}. If so, name them in "
-            "categorical=[...], or leave them out with features=[...]."
-        )
-    if references := ", ".join(f"{name}={level}" for name, level in design.references.items()):
-        notes.append(f"Each category is compared with its reference level ({references}).")
-    for name, levels in design.levels.items():
-        usual = {spelling(level): level for level in levels}
-        notes += [
-            f"In {name}, {text!r} counts as {usual[spelling(text)]!r}."
-            for text in map(label, table[name].dropna().unique())
-            if usual.get(spelling(text), text) != text
-        ]
-    return notes

@@ -20,11 +20,10 @@ from lessons_lib.tables.columns import mark_shown
 SIZE_LIMIT = 500_000_000  # bytes; for a workbook, once unpacked
 COLUMN_LIMIT = 2000
 TOP_ROWS = 200  # enough to show a file's layout
-# Text in another encoding is hardly ever valid in one of the first three, so they come first.
-STRICT_ENCODINGS = {"ascii", "utf_8", "gb2312"}
-ENCODINGS = [*STRICT_ENCODINGS, "utf_16", "cp1252", "gb18030"]
+ENCODINGS = ["ascii", "utf_8", "utf_16", "gb2312", "gb18030", "cp1252"]
 MARK_BESIDE = {",": ".", ";": ","}  # the decimal mark that goes with a separator
 QUOTE_ADVICE = """If quotes are ordinary characters in this file, give read_table quote=""."""
+_PADDED_LINE = re.compile(r"([^;,]*,[^;]*)?;+\s*")
 
 Rows = list[list[str]]
 
@@ -42,18 +41,16 @@ def check_width(width: int) -> None:
 class TextGrid:
     """Delimited text. `top` is its first rows, and `body` parses the rest."""
 
-    def __init__(self, text: str, separator: str | None, quote: str | None, depth: int):
-        text = text.removeprefix("\ufeff")
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-        self.data = text.encode()
+    def __init__(self, data: bytes, separator: str | None, quote: str | None, depth: int):
+        self.data = data
         lines = [line.decode() for line in islice(io.BytesIO(self.data), depth)]
         check_width(max((line.count(mark) + 1 for line in lines for mark in "\t;|,"), default=0))
+        if not separator and all(_PADDED_LINE.fullmatch(line) for line in lines):
+            separator = ","  # a comma file that a semicolon Excel has saved again
+            self.data = re.sub(rb"(?m);+$", b"", self.data)
         self.separator = separator or _find_separator(lines)
         if self.separator == " ":  # any run of blanks
             self.data = re.sub(rb"(?m) +$", b"", self.data.replace(b"\t", b" "))
-        elif self.separator == "," and all(line.rstrip().endswith(";") for line in lines):
-            self.data = re.sub(rb"(?m);+$", b"", self.data)  # saved again by a semicolon Excel
         head = "".join(lines)
         guessed = quote is None
         quote = _find_quote(head) if quote is None else quote
@@ -110,25 +107,29 @@ class TextGrid:
                 )
 
 
-def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
-    """A file's text, and its encoding."""
-    if encoding is None:
-        found = charset_normalizer.from_bytes(
-            data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
-        )
-        strict = (
-            match
-            for match in found
-            if STRICT_ENCODINGS & {*match.could_be_from_charset}
-            and not re.search("[a-z][一-鿿][a-z]", str(match)[:100_000])  # the öß of Größe
-        )
-        if (best := next(strict, found.best())) is None:
-            raise ValueError("The file is not plain text. Save it as CSV UTF-8, or give encoding=.")
-        return str(best), best.encoding
+def find_encoding(data: bytes) -> str:
+    # The threshold is high because a table of numbers looks like noise to the library.
+    found = charset_normalizer.from_bytes(
+        data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
+    )
+    # Text in another encoding is seldom valid in these, so they outrank the library's order.
+    strict = [match for match in found if {"utf_8", "gb2312"} & {*match.could_be_from_charset}]
+    best = min(strict, key=lambda match: match.encoding != "utf_8", default=found.best())
+    if best is None:
+        raise ValueError("The file is not plain text. Save it as CSV UTF-8, or give encoding=.")
+    if best.encoding.startswith("gb"):  # Größe and não pass for Chinese, but in mid-word
+        inside, everywhere = (re.findall(p, str(best)) for p in ("[a-z][一-鿿][a-z]", "[一-鿿]"))
+        return "cp1252" if len(inside) > len(everywhere) / 4 else "gb18030"
+    return best.encoding
+
+
+def as_utf8(data: bytes, encoding: str) -> bytes:
+    """The text in UTF-8, with one kind of line end and no byte-order mark."""
     try:
-        return data.decode(encoding), encoding
+        data = data.decode(encoding).removeprefix("\ufeff").encode()
     except (UnicodeError, LookupError):
         raise ValueError(f"The file is not {encoding} text. Try another encoding=.") from None
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
 
 
 def _find_separator(lines: list[str]) -> str:
@@ -136,7 +137,7 @@ def _find_separator(lines: list[str]) -> str:
 
     def merit(separator: str) -> int:
         rows = [row for row in csv.reader(lines, delimiter=separator) if any(row)]
-        widths = Counter(len(row) for row in rows if sum(map(bool, row)) > 1)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
         if widths.total() <= len(rows) / 2:
             return 0
         numbers = sum(is_number(cell.strip()) for row in rows for cell in row[:50])

@@ -1,7 +1,7 @@
 """Where a table starts in a grid, and what its columns are called."""
 
 import re
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from lessons_lib.tables.cells import EMPTY, MISSING, is_number, label
 from lessons_lib.tables.grid import Rows
@@ -60,13 +60,11 @@ class Layout:
         rows = [self.rows[i] for i in self.filled if i >= start]
         if any(len(row) != len(names) + 1 for row in rows) or names_an_id(names[0]):
             return False
-        if all(row[0].isdecimal() for row in rows):
-            return all(int(a[0]) < int(b[0]) for a, b in zip(rows, rows[1:]))
-        return (
-            separator in " \t"
-            and len({row[0] for row in rows}) == len(rows)
-            and not any(is_number(row[0]) for row in rows)
-        )
+        labels = [row[0] for row in rows]
+        if all(map(str.isdecimal, labels)):
+            return all(a < b for a, b in pairwise(map(int, labels)))
+        is_unique = len(set(labels)) == len(labels)
+        return separator in " \t" and is_unique and not any(map(is_number, labels))
 
     def _holds_numbers(self, column: tuple[str, ...]) -> bool:
         cells = [column[i] for i in self.wide[1:] if not _is_gap(column[i])]

@@ -46,10 +46,11 @@ def read_table(
         if path.suffix.lower() in WORKBOOKS:
             cells: SheetGrid | TextGrid = grid.read_sheet(path, sheet, depth)
         else:
-            text, found = grid.decode(path.read_bytes(), encoding)
+            data = path.read_bytes()
+            found = encoding or grid.find_encoding(data)
             if encoding is None and not found.startswith(("ascii", "utf")):
                 notes.append(f"The file was read as {found}. If words look wrong, give encoding=.")
-            cells = TextGrid(text, separator, quote, depth)
+            cells = TextGrid(grid.as_utf8(data, found), separator, quote, depth)
         table, skipped = _table_in(cells, header)
     except (csv.Error, pd.errors.ParserError) as error:
         raise ValueError(
