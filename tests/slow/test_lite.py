@@ -68,8 +68,8 @@ def test_an_answer_passes_outlives_a_reload_and_a_rebuild_and_is_marked(room, tm
     mark = [sys.executable, "-m", "tools.marking", tmp_path / "class", "--output", tmp_path / "out"]
     subprocess.run(mark, cwd=ROOT, check=True, capture_output=True)
     with (tmp_path / "out" / "marks.csv").open(encoding="utf-8-sig") as file:
-        marks = {row["exercise"]: row["mark"] for row in csv.DictReader(file)}
-    assert {name for name, mark in marks.items() if mark == "1"} == {"sigmoid"}
+        [row] = csv.DictReader(file)
+    assert row["mark"] == "1" and "sigmoid: correct" in row["feedback"]
 
 
 def test_every_solution_passes_in_the_browser(room):

@@ -4,7 +4,7 @@ import argparse
 import subprocess
 import sys
 
-PARTS = ["solver", "cold_start", "tables", "checker", "lessons", "classroom", "controls"]
+PARTS = ["solver", "cold_start", "tables", "checker", "lessons", "classroom", "controls", "lite"]
 
 
 def main() -> int:

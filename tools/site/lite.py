@@ -38,7 +38,8 @@ SAVE_AND_DOWNLOAD = {
 }
 CONFIG = {
     "appName": "Logistic lessons",
-    "exposeAppInBrowser": True,
+    "appUrl": "./tree",
+    "exposeAppInBrowser": True,  # for the tests
     # A browser allows a service worker only over https, so a room could not use it anyway.
     "disabledExtensions": ["@jupyterlite/application-extension:service-worker-manager"],
     "settingsOverrides": {
