@@ -25,10 +25,10 @@ OTHER = saved(without_answers(SOLUTIONS[2]))
 
 @pytest.fixture
 def understand(tmp_path):
-    def students(files, one_each=False):
+    def students(files):
         path = tmp_path / "class.zip"
         path.write_bytes(files if isinstance(files, bytes) else zipped(files))
-        return Register(COURSE, one_each).students(download.read_download(path))
+        return Register(COURSE).students(download.read_download(path))
 
     return students
 
@@ -82,12 +82,13 @@ def test_layouts_that_are_clear(understand, paths, expected):
         dict.fromkeys(["A/ana/02.ipynb", "A/ben/02.ipynb", "B/cy/02.ipynb"], RIGHT),
         dict.fromkeys(["hw_2026_10_ana.ipynb", "hw_2026_10_ben.ipynb"], RIGHT),
         {"week/ana/02_sigmoid.ipynb": RIGHT, "week/ben/03_cross_entropy.ipynb": OTHER},
-        {"week/ana.ipynb": RIGHT, "week/ben.ipynb": b"{"},
+        {"week/ana.ipynb": RIGHT, "week/ben.ipynb": b"{", "list.csv": b""},
+        {f"{p}.ipynb": RIGHT for p in ["week/ana", "week/ben", "week/cy", "sample", "blank"]},
+        {f"hw_2_final_2026-10-05-09-30-00_{name}.ipynb": RIGHT for name in ["ana", "ben"]},
     ],
 )
-def test_layouts_that_are_unclear_until_the_teacher_says(understand, files):
+def test_layouts_that_are_unclear(understand, files):
     assert is_unclear(understand(files))
-    assert not is_unclear(understand(files, one_each=True))
 
 
 def test_one_doubtful_folder_does_not_stop_the_class(understand):

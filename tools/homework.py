@@ -79,6 +79,8 @@ def main() -> None:
     solution = parser.parse_args().solution
     try:
         target = issue(solution)
+    except ChildProcessError:
+        sys.exit("Python stopped on every attempt to run the notebook.")
     except (ValueError, OSError) as error:
         sys.exit(str(error))
     print(f"Hand out {target}. Your solution earns every mark, and that version earns none.")

@@ -218,6 +218,7 @@ def test_an_unclear_class_is_shown_and_not_marked(tmp_path):
     result = run("tools.marking", folder, "--output", tmp_path / "marks")
     assert result.returncode == 1 and "unclear who is who" in result.stderr
     assert "? A: A/ana.ipynb, A/ben.ipynb" in result.stdout and not (tmp_path / "marks").exists()
+    assert len(mark(folder, tmp_path / "marks", "--as-listed")["rows"]) == len(paths)
 
 
 def test_a_real_data_exercise_is_marked_with_the_functions_that_it_calls(tmp_path):
@@ -261,6 +262,13 @@ def test_homework_with_a_slip_is_not_issued(homework, old, new, complaint):
     result = run("tools.homework", homework)
     assert result.returncode == 1 and complaint in result.stderr
     assert not (homework.parent / "students").exists()
+
+
+def test_a_fault_in_the_check_file_is_not_blamed_on_the_answer(homework):
+    checks = homework.with_name("week3_checks.py")
+    checks.write_text(checks.read_text().replace("p / (1 - p)", "p / q"))
+    result = run("tools.homework", homework)
+    assert result.returncode == 1 and "The check itself failed: NameError" in result.stderr
 
 
 def test_the_workbooks_go_through_plain_nbgrader_as_they_are(tmp_path):

@@ -17,7 +17,7 @@ MOST_SHOWN = 6  # of one student's files, and of the class's weakest exercises
 UNCLEAR = """
 It is unclear who is who, so nothing was marked: each name with a ? may be several people.
 If it is, give the folder that holds the students, or put each student in a folder of their own.
-If it is one student, add --one-each."""
+If the list is right, add --as-listed."""
 
 
 def parser() -> argparse.ArgumentParser:
@@ -29,7 +29,7 @@ def parser() -> argparse.ArgumentParser:
     add("--output", type=Path, default="marks", help="default: %(default)s")
     add("--timeout", type=int, default=30, help="seconds a cell; default: %(default)s")
     add("--homework", type=Path, action="append", default=[], help="your own solution notebook")
-    add("--one-each", action="store_true", help="each folder at the top is one student's")
+    add("--as-listed", action="store_true", help="mark even if it is unclear who is who")
     return parser
 
 
@@ -43,7 +43,7 @@ def understood(given: argparse.Namespace) -> list[Student]:
         raise ValueError(f"{given.output} is among the submissions; choose another --output")
     if given.timeout < 1:
         raise ValueError("--timeout must be at least 1")
-    register = Register(with_homework(given.homework), given.one_each)
+    register = Register(with_homework(given.homework))
     download = read_download(given.submissions)
     if not download.children:
         raise ValueError(
@@ -93,7 +93,7 @@ def main() -> None:
     except (ValueError, OSError) as error:
         arguments.error(str(error))
     show_class(students)
-    if is_unclear(students):
+    if is_unclear(students) and not given.as_listed:
         sys.exit(UNCLEAR)
 
     from .marker import mark_class  # nbgrader is slow to load, and a refusal should be quick

@@ -27,7 +27,7 @@ class Examiner:
     def __init__(self, shell: Any, exercises: list[str]) -> None:
         self.namespace, self.folder = shell.user_ns, os.getcwd()
         self.attempts: dict[str, list[Attempt]] = {name: [] for name in exercises}  # newest first
-        self.sections = {name: getattr(find(name), "section", "") for name in exercises}
+        self.sections = {name: find(name).section for name in exercises}
         self.too_early: list[CodeType] = []
         self._run_code, shell.run_code = shell.run_code, self._run_statement
         vars(checker)["check"] = self._note
@@ -76,6 +76,9 @@ class Examiner:
             except KeyboardInterrupt:
                 self._stall(name, attempt, _("It ran out of time."))
                 return
+            except Exception as error:  # the checker catches an answer's, so this is a check file's
+                fault = _("The check itself failed: {error}").format(error=repr(error))
+                attempt.verdict = Verdict(name=name, mistake="check-failed", advice=[fault])
             if attempt.verdict and not newest_only:
                 self.namespace[name] = attempt.answer
 

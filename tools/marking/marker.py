@@ -34,8 +34,8 @@ def mark_class(students: list[Student], output: Path, timeout: int) -> list[Row]
         start = cache(lambda notebook, assignment: pool.submit(run, notebook, assignment, timeout))
         works = [work for student in students for work in student.works]
         runs = {work: start(work.notebook, work.assignment) for work in works}
-        scores = stack.enter_context(Scores(output / "nbgrader"))
         bar = stack.enter_context(tqdm(desc="Marking", total=len(works), unit="workbook"))
+        scores = stack.enter_context(Scores(output / "nbgrader"))
 
         for student in students:
             theirs = []

@@ -53,12 +53,14 @@ def _blackboard(entries: list[Entry]) -> list[Owner | None]:
     shared = os.path.commonprefix([match["name"] for match in matches if match])
     title = shared[: shared.rfind("_") + 1]
     known = {
-        match["id"]: Owner(match["name"].removeprefix(title), match["id"], is_certain=True)
+        match["id"]: Owner(
+            match["name"].removeprefix(title), match["id"], match["id"].endswith("_attempt")
+        )
         for match in matches
         if match
     }
     for entry, match in zip(entries, matches):
         receipt = RECEIPT.fullmatch(entry.first_line)
-        if match and match["file"] == ".txt" and receipt:
+        if match and match["file"] == ".txt" and receipt and receipt["username"] in match["id"]:
             known[match["id"]] = Owner(receipt["name"], receipt["username"], is_certain=True)
     return [known[match["id"]] if match else None for match in matches]

@@ -20,6 +20,7 @@ from .notebook import Notebook, checked_in
 
 EXAMINER = Path(__file__).with_name("examiner.py")
 START_SECONDS = 120  # for the imports, which are not the student's doing
+LONGEST_SOCKET_FOLDER = 90  # bytes; macOS allows a socket's whole path 103
 QUIET = logging.Logger("nbgrader", logging.CRITICAL)  # a student's failure is no news here
 KERNEL_OPTIONS = ["--HistoryManager.hist_file=:memory:"]
 # Several kernels run at once, so each keeps to one core, and none opens a window.
@@ -99,6 +100,7 @@ def _run_once(examined: NotebookNode, assignment: Assignment, timeout: int) -> N
             log=QUIET,
         )
         runner.nb, runner.km = examined, _kernel(Path(scratch))
+        runner.running = examined.cells[0]
         for cell in examined.cells:
             cell.outputs = []
         try:
@@ -109,7 +111,7 @@ def _run_once(examined: NotebookNode, assignment: Assignment, timeout: int) -> N
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
             )
-        except (CellTimeoutError, DeadKernelError):
+        except (CellTimeoutError, RuntimeError):  # a kernel died, or never started
             return runner.running
     return None
 
@@ -117,6 +119,7 @@ def _run_once(examined: NotebookNode, assignment: Assignment, timeout: int) -> N
 def _kernel(scratch: Path) -> AsyncKernelManager:
     # With no folder to search, "python3" is this Python, whatever kernels the teacher has added.
     kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), log=QUIET)
-    if os.name == "posix":  # kernels that start together can race for a TCP port
+    # Kernels that start together can race for a TCP port, so use files where the system can.
+    if os.name == "posix" and len(os.fsencode(scratch)) <= LONGEST_SOCKET_FOLDER:
         kernel.transport, kernel.ip = "ipc", str(scratch / "kernel")
     return kernel

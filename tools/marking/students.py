@@ -46,8 +46,8 @@ File = Work | Unmarkable
 class Student:
     name: str
     files: list[File]
-    is_doubtful: bool  # these files may be from several people
     left_out: int  # the course's own lessons and solutions
+    is_doubtful: bool = False  # these files may be from several people
 
     @property
     def works(self) -> list[Work]:
@@ -55,9 +55,10 @@ class Student:
 
 
 class Register:
-    def __init__(self, assignments: list[Assignment], one_each: bool = False) -> None:
-        """With `one_each`, the teacher says that each folder at the top is one student's."""
-        self.assignments, self.one_each = assignments, one_each
+    """Sorts a download into students."""
+
+    def __init__(self, assignments: list[Assignment]) -> None:
+        self.assignments = assignments
 
     def students(self, download: Entry) -> list[Student]:
         owned: dict[Owner, list[Entry]] = defaultdict(list)
@@ -68,9 +69,12 @@ class Register:
         for owner, entries in owned.items():
             is_shared = namesakes[owner.name] > 1 and owner.id
             name = f"{owner.name} ({owner.id})" if is_shared else owner.name
-            students.append(self._student(name, entries, owner.is_certain or self.one_each))
-        if len(students) == 1 and not (self.one_each or next(iter(owned)).is_certain):
-            students[0].is_doubtful |= not _is_one_persons(students[0].files)
+            students.append(self._student(name, entries))
+        is_alone = sum(bool(student.works) for student in students) == 1
+        for owner, student in zip(owned, students):
+            if student.works and not owner.is_certain:
+                may_be_class = is_alone and not _is_one_persons(student.files)
+                student.is_doubtful = may_be_class or _has_rivals(student.files)
         return students
 
     def _owned(self, entries: list[Entry], within: str = "") -> list[tuple[Owner, Entry]]:
@@ -87,7 +91,7 @@ class Register:
         return owned
 
     def _holds_a_class(self, entry: Entry, is_alone: bool) -> bool:
-        if self.one_each or _is_learners_folder(entry):
+        if _is_learners_folder(entry):
             return False
         named = {
             owner
@@ -99,13 +103,12 @@ class Register:
             return bool(named) or _has_rivals(self._files(entry))
         return sum(owner.is_certain for owner in named) > 1
 
-    def _student(self, name: str, entries: list[Entry], is_certain: bool) -> Student:
+    def _student(self, name: str, entries: list[Entry]) -> Student:
         files = [file for entry in entries for file in self._files(entry)]
         has_work = any(isinstance(file, Work) for file in files)
         kept = [file for file in files if not (has_work and file.is_from_course)]
         nothing = Unmarkable(entries[0].path, _("Not marked: no .ipynb file was handed in."))
-        is_doubtful = not is_certain and _has_rivals(files)
-        return Student(name, kept or [nothing], is_doubtful, len(files) - len(kept))
+        return Student(name, kept or [nothing], left_out=len(files) - len(kept))
 
     def _files(self, entry: Entry) -> list[File]:
         if entry.problem:
@@ -129,9 +132,11 @@ class Register:
 
 
 def is_unclear(students: list[Student]) -> bool:
-    """One doubtful folder is a student's draft. So many suggest that the folders are groups."""
-    doubtful = sum(student.is_doubtful for student in students)
-    return doubtful > 0 and 2 * doubtful >= sum(bool(student.works) for student in students)
+    """Whether most of the class may be in doubtful folders. One stray draft stops nothing."""
+    doubtful = [student for student in students if student.is_doubtful]
+    copies = [Counter(work.assignment.name for work in student.works) for student in doubtful]
+    clear = sum(bool(student.works) for student in students) - len(doubtful)
+    return sum(max(counts.values()) for counts in copies) > clear
 
 
 def _bare_name(entry: Entry) -> str:
