@@ -166,7 +166,10 @@ def _fit(table: pd.DataFrame, labels: Target, columns: Columns, l2: float) -> Ta
     terms, notes = estimating.independent_columns(X, l2)
     X = X if len(terms) == X.shape[1] else X[terms]
     spread = estimating.spread_of(X)
-    scaled = X.to_numpy() / spread.to_numpy()  # a penalty must not depend on the units
+    units, scaled = np.ones(len(terms) + 1), X.to_numpy()
+    if l2 > 0:  # a penalty must not depend on the units
+        units[1:] = spread
+        scaled = scaled / units[1:]
     with warnings.catch_warnings(action="ignore"):  # its verdict is read below
         best = solver.fit(scaled, y, l2=l2, tol=TOLERANCE)
     advice = (
@@ -174,14 +177,13 @@ def _fit(table: pd.DataFrame, labels: Target, columns: Columns, l2: float) -> Ta
         "or leave columns out with features=[...]."
     )
     if best.separable:
-        cause = separation(design, rows, labels, pd.Series(best.w, terms))
+        cause = separation(design, rows, labels, best.w * spread)
         raise SeparationError(
             f"Separation: {cause}. The fit would improve for ever as coefficients grew, so no best "
             f"values exist. {advice}"
         )
     if not best.converged:
         raise ValueError(f"The fit did not converge. {advice}")
-    units = np.append(1, spread)
     values = pd.Series(np.append(best.b, best.w) / units, ["intercept", *terms])
     errors = estimating.standard_errors(scaled, best.w, best.b, l2) / units
     if l2 > 0:

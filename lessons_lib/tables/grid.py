@@ -20,7 +20,7 @@ from lessons_lib.tables.columns import mark_shown
 SIZE_LIMIT = 500_000_000  # bytes; for a workbook, once unpacked
 COLUMN_LIMIT = 2000
 TOP_ROWS = 200  # enough to show a file's layout
-ENCODINGS = ["ascii", "utf_8", "utf_16", "gb2312", "gb18030", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "gb2312", "gb18030", "cp1252"]
 MARK_BESIDE = {",": ".", ";": ","}  # the decimal mark that goes with a separator
 QUOTE_ADVICE = """If quotes are ordinary characters in this file, give read_table quote=""."""
 _PADDED_LINE = re.compile(r"([^;,]*,[^;]*)?;+\s*")
@@ -107,7 +107,7 @@ class TextGrid:
                 )
 
 
-def find_encoding(data: bytes) -> str:
+def _find_encoding(data: bytes) -> str:
     # The threshold is high because a table of numbers looks like noise to the library.
     found = charset_normalizer.from_bytes(
         data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
@@ -118,18 +118,26 @@ def find_encoding(data: bytes) -> str:
     if best is None:
         raise ValueError("The file is not plain text. Save it as CSV UTF-8, or give encoding=.")
     if best.encoding.startswith("gb"):  # Größe and não pass for Chinese, but in mid-word
-        inside, everywhere = (re.findall(p, str(best)) for p in ("[a-z][一-鿿][a-z]", "[一-鿿]"))
-        return "cp1252" if len(inside) > len(everywhere) / 4 else "gb18030"
+        in_words = re.findall("(?<=[a-z])[一-鿿]|[一-鿿](?=[a-z])", str(best))
+        is_western = len(in_words) > len(re.findall("[一-鿿]", str(best))) / 2
+        return "cp1252" if is_western else "gb18030"
     return best.encoding
 
 
-def as_utf8(data: bytes, encoding: str) -> bytes:
-    """The text in UTF-8, with one kind of line end and no byte-order mark."""
-    try:
-        data = data.decode(encoding).removeprefix("\ufeff").encode()
-    except (UnicodeError, LookupError):
-        raise ValueError(f"The file is not {encoding} text. Try another encoding=.") from None
-    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+def read_text(path: Path, encoding: str | None) -> tuple[bytes, str]:
+    """A file's text as UTF-8, with one kind of line end; and the encoding that it had."""
+    data = path.read_bytes()
+    if encoding or not data.isascii():
+        encoding = encoding or _find_encoding(data)
+        try:
+            data = data.decode(encoding).removeprefix("\ufeff").encode()
+        except (UnicodeError, LookupError):
+            raise ValueError(
+                f"{path.name} is not {encoding} text. Try another encoding=."
+            ) from None
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data, encoding or "utf_8"
 
 
 def _find_separator(lines: list[str]) -> str:

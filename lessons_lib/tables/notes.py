@@ -48,7 +48,7 @@ def assumptions(table: pd.DataFrame, design: Design) -> list[str]:
         f"{name} ({unit})" for name in quantities if (unit := design.notations[name].unit)
     ]:
         notes.append(f"Read as numbers with a unit: {listed(units)}.")
-    if codes := [name for name in quantities if may_be_codes(table[name].dropna())]:
+    if codes := [name for name in quantities if may_be_codes(table[name])]:
         notes.append(
             f"Fitted as quantities, but they could be codes: {listed(codes)}. If so, name them in "
             "categorical=[...], or leave them out with features=[...]."

@@ -46,11 +46,10 @@ def read_table(
         if path.suffix.lower() in WORKBOOKS:
             cells: SheetGrid | TextGrid = grid.read_sheet(path, sheet, depth)
         else:
-            data = path.read_bytes()
-            found = encoding or grid.find_encoding(data)
-            if encoding is None and not found.startswith(("ascii", "utf")):
+            data, found = grid.read_text(path, encoding)
+            if encoding is None and not found.startswith("utf"):
                 notes.append(f"The file was read as {found}. If words look wrong, give encoding=.")
-            cells = TextGrid(grid.as_utf8(data, found), separator, quote, depth)
+            cells = TextGrid(data, separator, quote, depth)
         table, skipped = _table_in(cells, header)
     except (csv.Error, pd.errors.ParserError) as error:
         raise ValueError(
@@ -148,8 +147,8 @@ def _finished(table: pd.DataFrame) -> pd.DataFrame:
 
 def _editable(column: pd.Series) -> pd.Series:
     if not is_text(column):
-        parts = (column.head(), column)  # the head usually settles it
-        whole = all(((part == part.round()) & (part.abs() < 2**53)).all() for part in parts)
+        parts = (column.to_numpy()[:100], column.to_numpy())  # the head usually settles it
+        whole = all(((part == part.round()) & (abs(part) < 2**53)).all() for part in parts)
         return column.astype("int64") if whole else column
     if not column.hasnans and all(v.lower() in ("true", "false") for v in column.cat.categories):
         return column.str.lower() == "true"

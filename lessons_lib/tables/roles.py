@@ -88,7 +88,7 @@ def names_an_id(name: str) -> bool:
 
 def may_be_codes(column: pd.Series) -> bool:
     """Whether numbers could be names: by the column's name, as 1, 2, 3, or as postcodes are."""
-    if (column.head(100) % 1 != 0).any() or (count := column.nunique()) <= 2:
+    if (column.head(100) % 1 > 0).any() or (count := column.nunique()) <= 2:
         return False  # with two values, a quantity and a category give one model
     low, high = column.min(), column.max()
     named = _CODE.fullmatch(_words_in(column.name))
@@ -98,7 +98,8 @@ def may_be_codes(column: pd.Series) -> bool:
 def _strays(column: pd.Series) -> pd.Series:
     """The cells that spoil a column of numbers; none, if it is sound or is plainly text."""
     if not is_text(column):
-        return column.iloc[np.flatnonzero(np.abs(column.to_numpy(dtype=float)) > LARGEST)]
+        values = column.to_numpy(dtype=float)
+        return column.iloc[np.flatnonzero((values > LARGEST) | (values < -LARGEST))]
     counts = column.value_counts()
     counts = counts[counts > 0].head(10_000)
     numbers = [text for text in counts.index if cells.is_number(text)]
