@@ -104,10 +104,8 @@ def _typed_column(table: pd.DataFrame, name: str) -> tuple[pd.Series, Notation]:
             return pd.Series(pd.Categorical.from_codes(codes, index), column.index), known
         known = notation
     numbers = numbers_in(column, known)
-    if codes_for_missing := [
-        x for x in (number(w, known.decimal) for w in missing) if x is not None
-    ]:
-        numbers = numbers.mask(numbers.isin(codes_for_missing))
+    if "missing" in table.attrs:  # it may name numbers, such as -99
+        numbers = numbers.mask(numbers.isin([number(word, known.decimal) for word in missing]))
     return numbers, known
 
 
@@ -151,7 +149,7 @@ def _find_notation(texts: list[str], name: str, attrs: dict) -> Notation | None:
         return Notation(unit, marks[0])
     # The mark in 3.462 groups thousands or starts decimals. Every hint must agree on which,
     # and since thousands are the rarer reading, they need two hints.
-    written, other = ".," if "." in cells.digits_and_unit(twofold)[0] else ",."
+    other = "," if "." in cells.digits_and_unit(twofold)[0] else "."
     hundreds = any(re.fullmatch(r"-?\d{3}", cells.digits_and_unit(text)[0]) for text in texts)
     hints = hints + [other] * (hundreds + bool(cells.MONEY.fullmatch(unit)))
     if given is None and (len(set(hints)) != 1 or hints == [other]):

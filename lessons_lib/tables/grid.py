@@ -52,9 +52,10 @@ class TextGrid:
         if self.separator == " ":  # any run of blanks
             self.data = re.sub(rb"(?m) +$", b"", self.data.replace(b"\t", b" "))
         head = "".join(lines)
-        guessed = quote is None
-        quote = _find_quote(head) if quote is None else quote
-        self.doubts_quotes = guessed and quote.encode() in self.data
+        self.doubts_quotes = False
+        if quote is None:
+            quote = _find_quote(head)
+            self.doubts_quotes = quote.encode() in self.data
         self.dialect: dict = {
             "delimiter": self.separator,
             "quotechar": quote or None,
@@ -85,6 +86,7 @@ class TextGrid:
         # pandas is quick, but would read 3.462 without asking what the point means.
         sure = [j for j in table if table[j].dtype.kind in ("if" if marks[j] == decimal else "i")]
         if doubtful := sorted(set(table) - {*sure, *worded}):
+            # usecols fails unless some row has every column, so an empty one is added.
             source = io.BytesIO(self.data + b"\n" + self.separator.encode() * (width - 1))
             texts = pd.read_csv(source, usecols=doubtful, dtype=object, na_filter=False, **options)
             table[doubtful] = texts

@@ -15,6 +15,7 @@ from lessons_lib.tables.grid import SheetGrid, TextGrid
 from lessons_lib.tables.layout import Layout
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+NO_ROWS = "The file has no rows of data."
 
 Header = int | Literal["auto"] | list[str] | None
 
@@ -60,7 +61,8 @@ def read_table(
         notes.append(f"Skipped as titles or descriptions, above the data: row {listed(skipped)}.")
     table.attrs |= {"notes": notes, "decimal": decimal}
     if missing is not None:
-        table.attrs["missing"] = [missing] if isinstance(missing, str) else [*map(label, missing)]
+        words = missing if pd.api.types.is_list_like(missing) else [missing]
+        table.attrs["missing"] = [label(word) for word in words]
     return _finished(typed(table))
 
 
@@ -80,20 +82,13 @@ def _find_file(given: str | Path) -> Path:
 def _table_in(cells: SheetGrid | TextGrid, header: Header) -> tuple[pd.DataFrame, list[int]]:
     """The cells under their names, and the numbers of the rows that were skipped."""
     if sum(any(map(label, row)) for row in cells.top) < (1 if header is None else 2):
-        raise ValueError("The file has no rows of data.")
+        raise ValueError(NO_ROWS)
     layout = Layout(cells.top)
-    if header == "auto" or isinstance(header, list):
-        at = layout.find_header()
-    elif header is None or (isinstance(header, int) and 1 <= header < len(cells.top)):
-        at = header and header - 1
-    else:
-        raise ValueError(
-            f"header must be a row number from 1 to {len(cells.top) - 1}, a list of names or None."
-        )
+    at = _header_position(layout, header)
     start = 0 if header is None else layout.find_start(at)
     lengths = {i + 1: len(layout.rows[i]) for i in layout.filled if i >= start}
     if not lengths:
-        raise ValueError("The file has no rows of data.")
+        raise ValueError(NO_ROWS)
     names = [""] * Counter(lengths.values()).most_common(1)[0][0] if at is None else layout.rows[at]
     if isinstance(header, list):
         names = [label(name) for name in header]
@@ -118,6 +113,18 @@ def _table_in(cells: SheetGrid | TextGrid, header: Header) -> tuple[pd.DataFrame
     return _named(table, names, has_header=at is not None), skipped
 
 
+def _header_position(layout: Layout, header: Header) -> int | None:
+    if header is None:
+        return None
+    if header == "auto" or isinstance(header, list):
+        return layout.find_header()
+    if isinstance(header, int) and 1 <= header < len(layout.rows):
+        return header - 1
+    raise ValueError(
+        f"header must be a row number from 1 to {len(layout.rows) - 1}, a list of names or None."
+    )
+
+
 def _named(table: pd.DataFrame, header: list[str], has_header: bool) -> pd.DataFrame:
     """The table under its header, without the columns that have neither a name nor a value."""
     names: dict[int, str] = {}
@@ -139,7 +146,7 @@ def _finished(table: pd.DataFrame) -> pd.DataFrame:
     if all(column.hasnans for _, column in table.items()):
         table = table.dropna(how="all")
     if table.empty:
-        raise ValueError("The file has no rows of data.")
+        raise ValueError(NO_ROWS)
     result = pd.DataFrame({name: _editable(column) for name, column in table.items()}, copy=False)
     result.attrs = table.attrs | {"typed": False}  # its owner may edit it
     return result
