@@ -1,11 +1,13 @@
 """The workbooks are their solutions without the answers, and a learner's work is kept."""
 
+import itertools
 import re
 
 import nbformat
+import numpy as np
 import pytest
 
-from lessons_lib.checker import catalogue
+from lessons_lib import checker, model
 from tools.notebooks import LESSONS, SOLUTIONS, read
 from tools.workbooks import EXERCISES, contents, generate, without_answers
 
@@ -14,6 +16,12 @@ each_solution = pytest.mark.parametrize("solution", SOLUTIONS, ids=lambda path: 
 
 def code(notebook):
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def quick(notebook):
+    """The code cells before the exercise on real data, which comes last."""
+    cells = itertools.takewhile(lambda cell: "On real data:" not in cell.source, notebook.cells)
+    return [cell for cell in cells if cell.cell_type == "code"]
 
 
 def checked(notebook):
@@ -33,7 +41,7 @@ def test_each_lesson_has_a_workbook_and_each_exercise_appears_once():
     assert [solution.name for solution in SOLUTIONS] == names
     assert {workbook.name for workbook in EXERCISES.glob("*.ipynb")} >= set(names)
     exercises = [name for solution in SOLUTIONS for name in checked(read(solution))]
-    assert sorted(exercises) == sorted(catalogue.EXERCISES)
+    assert sorted(exercises) == checker.names()
 
 
 @each_solution
@@ -82,17 +90,20 @@ def test_an_untouched_workbook_runs_and_says_not_attempted(solution, capsys):
     for cell in code(workbook):
         assert cell.outputs == []
         exec(cell.source, names)
-    said = re.findall(r"^(\w+): not attempted yet\.$", capsys.readouterr().out, re.M)
-    assert said == checked(workbook)
+    printed, exercises = capsys.readouterr().out, checked(workbook)
+    assert re.findall(r"^(\w+): not attempted yet\.$", printed, re.M) == exercises
+    assert printed.endswith(
+        f"0 of {len(exercises)} passed.\nNot passed yet: {', '.join(exercises)}.\n"
+    )
 
 
 @each_solution
-def test_no_exercise_needs_an_earlier_answer(solution):
+def test_only_the_exercise_on_real_data_needs_an_earlier_answer(solution):
     answers = {cell.id: cell.source for cell in read(solution).cells}
     workbook = without_answers(solution)
     for name in checked(workbook):
         names = {}
-        for cell in code(workbook):
+        for cell in quick(workbook):
             exec(answers[cell.id] if cell.id.startswith(f"{name}-") else cell.source, names)
             if cell.id == f"{name}-check":
                 assert names["verdict"]
@@ -101,13 +112,42 @@ def test_no_exercise_needs_an_earlier_answer(solution):
 @each_solution
 def test_the_checker_names_the_planted_bug(solution):
     names, planted = {}, []
-    for cell in code(read(solution)):
+    for cell in quick(without_answers(solution)):
         exec(cell.source, names)
         if cell.id.endswith("-bug"):
             planted.append(cell.id.removesuffix("-bug"))
     assert planted
     for name in planted:
-        assert names["check"](name, names[f"buggy_{name}"]).mistake in catalogue.CAUSES
+        verdict = checker.check(name, names[f"buggy_{name}"])
+        assert verdict.mistake in {mistake.name for mistake in checker.find(name).mistakes}
+
+
+@each_solution
+def test_a_workbook_imports_only_what_runs_in_a_browser(solution):
+    source = "\n".join(cell.source for cell in code(read(solution)))
+    imports = re.findall(r"^\s*(?:from|import) .*", source, re.M)
+    words = set(re.findall(r"\w+", " ".join(imports)))
+    assert not words & {"pandas", "matplotlib", "plots", "sliders", "pad", "tables", "torch"}
+    assert {line.split()[1].split(".")[0] for line in imports} <= {"math", "numpy", "lessons_lib"}
+
+
+def test_each_workbook_leads_to_what_follows_it():
+    for solution, following in zip(SOLUTIONS, [*(path.name for path in LESSONS[1:]), "project"]):
+        assert f"](../{following}" in read(solution).cells[-1].source
+
+
+@pytest.mark.parametrize(
+    "name, function",
+    [
+        ("train_pair", lambda X, y: model.train(X, y, epochs=5)[:2]),
+        ("train_pair", lambda X, y: np.zeros(784)),
+        ("choose_penalty", lambda X, y, *rest: (0, *model.train(X, y, 0.3, 500)[:2])),
+        ("train_digits", lambda X, digits: (X.T @ np.eye(10)[digits], np.zeros(10))),
+    ],
+)
+def test_a_poorly_trained_model_misses_the_goal(name, function):
+    verdict = checker.check(name, function)
+    assert not verdict and re.search("The goal is|must return w, b", str(verdict))
 
 
 def test_every_line_that_a_workbook_cites_exists():

@@ -119,7 +119,10 @@ class _Attempt:
             letters = [name for name, is_called in used if not is_called]
             allowed = {name for name, _is_called in used} <= set(task.ends_in.split())
             verdict.right = allowed and len(letters) <= task.most_letters
-            verdict.advice = [] if verdict else [_("Every line holds. Keep going."), _(task.form)]
+            if verdict:
+                verdict.section = ""
+            else:
+                verdict.advice = [_("Every line holds. Keep going."), _(task.form)]
         if not verdict and verdict.mistake not in ("sign", "factor"):
             verdict.mistake, verdict.status = "not-finished", _("{name}: not finished.")
 
@@ -142,25 +145,28 @@ class _Attempt:
         at = list(map(_equal, wanted, got)).index(False)
         used = {name for side in (first, second) for name, _is_called in self._names(side)}
         defined = [ast.Name(name) for name in self.task.definitions if name in used]
-        shown = examples[at] | {as_typed(node): self._values(node)[at] for node in defined}
-        shown |= {as_typed(first): wanted[at], as_typed(second): got[at]}
+        formulas = [*defined, first, second]
+        shown = examples[at] | {as_typed(node): self._values(node)[at] for node in formulas}
         self.verdict.evidence = "\n".join(
             f"{label} = {np.array2string(np.asarray(value), precision=6, prefix=f'{label} = ')}"
             for label, value in shown.items()
         )
-        fields = {"first": as_typed(first), "second": as_typed(second)}
         factor = _factor(examples, wanted, got)
         if wanted[at].shape != got[at].shape:
-            mistake, words = "shape", _("{second} has shape {got}, but {first} has shape {wanted}.")
-            fields |= {"got": str(got[at].shape), "wanted": str(wanted[at].shape)}
+            mistake, words = "shape", _("It has shape {got}, where shape {wanted} is needed.")
         elif factor == "-1":
-            mistake, words = "sign", _("{second} is {first} with the opposite sign.")
+            mistake, words = "sign", _("It has the opposite sign, on every example tried.")
         elif factor:
-            mistake, words = "factor", _("{second} is {first} times a factor of {factor}.")
+            mistake, words = (
+                "factor",
+                _("It is off by a factor of {factor}, on every example tried."),
+            )
         else:
-            mistake, words = None, _("{second} is not equal to {first}, as these numbers show.")
+            mistake, words = None, _("The numbers below show the difference.")
         self.verdict.mistake = mistake
-        self.verdict.advice.append(words.format(factor=factor, **fields))
+        self.verdict.advice.append(
+            words.format(factor=factor, got=got[at].shape, wanted=wanted[at].shape)
+        )
 
 
 def _equal(first: np.ndarray, second: np.ndarray) -> bool:

@@ -92,7 +92,7 @@ class Calculator:
                 return FUNCTIONS[name](*values, **options)
             case ast.Call(called):
                 self.value(called, given)  # an unknown name gets its own message
-                words = _("{part} is not a function. To multiply by it, write * after it.")
+                words = _("A bracket comes straight after {part}. To multiply, write * between.")
                 raise Unreadable(words.format(part=as_typed(called)))
         words = _(
             "The checker does not know {part}. Use the names {names}, "
@@ -110,10 +110,15 @@ class Calculator:
             - self.value(node, inputs | {name: at - nudge})
             for nudge in NUDGE * np.eye(at.size).reshape(-1, *at.shape)
         ]
-        if name in self.definitions and not np.any(rises):  # such as dz/dp, which is not truly 0
-            words = _("The checker cannot differentiate {part} with respect to {name}.")
-            raise Unreadable(words.format(part=as_typed(node), name=name))
-        return np.stack(rises, axis=-1).reshape(rises[0].shape + at.shape) / (2 * NUDGE)
+        slopes = np.stack(rises, axis=-1).reshape(rises[0].shape + at.shape) / (2 * NUDGE)
+        if name in self.definitions:
+            if not slopes.any():  # such as dz/dp, which is not truly 0
+                words = _("The checker cannot differentiate {part} with respect to {name}.")
+                raise Unreadable(words.format(part=as_typed(node), name=name))
+            is_square = slopes.shape == (at.size, at.size)
+            if is_square and np.array_equal(slopes, np.diag(np.diag(slopes))):
+                return np.diag(slopes)  # the lessons take dp/dz entry by entry
+        return slopes
 
 
 def _literal(node: ast.expr) -> Any:

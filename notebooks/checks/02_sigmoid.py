@@ -7,6 +7,7 @@ from numpy import exp
 
 from lessons_lib import model
 from lessons_lib.checker import COURSE, Edge, Exercise, Mistake, load
+from lessons_lib.checker.derivation import Derivation
 
 common = load(COURSE / "common.py")
 sigmoid = common.sigmoid
@@ -239,5 +240,14 @@ EXERCISES = {
             ),
             replace(BIAS_FORGOTTEN, function=lambda w, b, X: X @ w >= 0),
         ],
+    ),
+    "derive_sigmoid_slope": Derivation(
+        quantity="dp/dz",
+        section=THE_DERIVATIVE,
+        examples=[{"z": z} for z in (0.7, -1.3, 2.1, -0.4)],
+        definitions={"p": "sigmoid(z)", "sigmoid": "p"},
+        ends_in="z p sigmoid",
+        most_letters=2,
+        form="The last line may use sigmoid(z) or p twice in all, and no exp.",
     ),
 }

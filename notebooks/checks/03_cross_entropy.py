@@ -8,6 +8,7 @@ from numpy import exp, log, mean
 
 from lessons_lib import model
 from lessons_lib.checker import COURSE, Edge, Exercise, Mistake, load
+from lessons_lib.checker.derivation import Derivation
 
 common = load(COURSE / "common.py")
 sigmoids = load(COURSE / "02_sigmoid.py")
@@ -231,7 +232,7 @@ EXERCISES = {
         ],
     ),
     "signed_loss": Exercise(
-        reference=lambda z, s: mean(softplus(-s * z)),
+        reference=lambda z, signs: mean(softplus(-signs * z)),
         section=FROM_THE_SCORE,
         examples=[(z, 2 * y - 1) for y, z in common.SCORED],
         edges=[
@@ -241,14 +242,14 @@ EXERCISES = {
             )
         ],
         mistakes=[
-            replace(CLASSES_REVERSED, function=lambda z, s: mean(softplus(s * z))),
+            replace(CLASSES_REVERSED, function=lambda z, signs: mean(softplus(signs * z))),
             Mistake(
                 name="needs-0-1-labels",
                 message="This formula is for labels of 0 and 1, but these are −1 and 1.",
-                function=lambda z, s: mean(softplus(z) - s * z),
+                function=lambda z, signs: mean(softplus(z) - signs * z),
             ),
-            *common.inside(lambda wrong, z, s: wrong((s + 1) / 2, z), FRAGILE_LOSSES),
-            replace(THROUGH_P, function=lambda z, s: -mean(log(sigmoid(s * z)))),
+            *common.inside(lambda wrong, z, signs: wrong((signs + 1) / 2, z), FRAGILE_LOSSES),
+            replace(THROUGH_P, function=lambda z, signs: -mean(log(sigmoid(signs * z)))),
         ],
     ),
     "bce_slope": Exercise(
@@ -270,5 +271,14 @@ EXERCISES = {
                 function=lambda y, p: p - y,
             ),
         ],
+    ),
+    "derive_error": Derivation(
+        quantity="dl/dz",
+        section=CHAIN_RULE,
+        examples=[{"z": z, "y": y} for z, y in [(0.7, 1), (-1.3, 0), (2.1, 0), (-0.4, 1)]],
+        definitions={"p": "sigmoid(z)", "l": "-y*log(p) - (1 - y)*log(1 - p)", "L": "l"},
+        ends_in="y p z sigmoid exp",
+        most_letters=2,
+        form="The last line may use p and y once each.",
     ),
 }

@@ -7,6 +7,7 @@ from numpy import mean
 
 from lessons_lib import model
 from lessons_lib.checker import COURSE, Exercise, Mistake, load
+from lessons_lib.checker.derivation import Derivation
 
 common = load(COURSE / "common.py")
 sigmoids = load(COURSE / "02_sigmoid.py")
@@ -118,7 +119,7 @@ EXERCISES = {
         ],
     ),
     "weighted_gradient": Exercise(
-        reference=lambda w, b, X, y, c: weighted(w, b, X, y, c),
+        reference=lambda w, b, X, y, r: weighted(w, b, X, y, r),
         section=ONE_WEIGHT,
         parts=("dw", "db"),
         examples=common.WITH_FACTOR,
@@ -126,25 +127,25 @@ EXERCISES = {
         mistakes=[
             *common.several(
                 name="wrong-examples-weighted",
-                message="The weight c reaches the wrong examples. It belongs to those with "
+                message="The weight r reaches the wrong examples. It belongs to those with "
                 "label 1, and the others keep a weight of 1.",
                 functions=[
-                    lambda w, b, X, y, c: weighted(w, b, X, y, 1, 1),
-                    lambda w, b, X, y, c: weighted(w, b, X, y, c, c),
-                    lambda w, b, X, y, c: weighted(w, b, X, y, 1, c),
+                    lambda w, b, X, y, r: weighted(w, b, X, y, 1, 1),
+                    lambda w, b, X, y, r: weighted(w, b, X, y, r, r),
+                    lambda w, b, X, y, r: weighted(w, b, X, y, 1, r),
                     partial(weighted, zeros=0),
                 ],
             ),
             Mistake(
                 name="divided-by-total-weight",
                 message="You divided by the total of the weights. This loss divides by m.",
-                function=lambda w, b, X, y, c: weighted(w, b, X, y, c / mean(c**y), 1 / mean(c**y)),
+                function=lambda w, b, X, y, r: weighted(w, b, X, y, r / mean(r**y), 1 / mean(r**y)),
             ),
             Mistake(
                 name="only-label-weighted",
-                message="The weight c multiplies the label alone. It should multiply the "
+                message="The weight r multiplies the label alone. It should multiply the "
                 "example's whole error.",
-                function=lambda w, b, X, y, c: from_error(error(w, b, X, c * y), X),
+                function=lambda w, b, X, y, r: from_error(error(w, b, X, r * y), X),
             ),
         ],
     ),
@@ -173,5 +174,14 @@ EXERCISES = {
                 ],
             ),
         ],
+    ),
+    "derive_gradient": Derivation(
+        quantity="dL/dw",
+        section=MATRIX_FORM,
+        examples=common.SMALL_MODELS,
+        definitions=common.MODEL_FORMULAS | {"dw": "dL/dw"},
+        ends_in="X y p m z sigmoid len sum mean reshape",
+        most_letters=4,
+        form="The last line may use X, y, p and m once each.",
     ),
 }

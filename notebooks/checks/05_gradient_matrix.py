@@ -4,6 +4,7 @@ from numpy import exp, mean
 
 from lessons_lib import model
 from lessons_lib.checker import COURSE, Exercise, Mistake, load
+from lessons_lib.checker.derivation import Derivation
 
 common = load(COURSE / "common.py")
 sigmoid = common.sigmoid
@@ -72,5 +73,23 @@ EXERCISES = {
                 function=lambda w, X: X.sum(axis=0) * exp(X @ w).sum(),
             )
         ],
+    ),
+    "derive_squared_gradient": Derivation(
+        quantity="df/dw",
+        section=THE_DERIVATION,
+        examples=[
+            given | {"dw": common.numbers(len(given["w"]), seed=3)} for given in common.SMALL_MODELS
+        ],
+        definitions={
+            "z": "X @ w + b",
+            "p": "sigmoid(z)",
+            "f": "mean((p - y)**2)",
+            "dz": "dz/dw @ dw",
+            "dp": "dp/dw @ dw",
+            "df": "df/dw @ dw",
+        },
+        ends_in="X y p m z sigmoid len diag",
+        most_letters=7,
+        form="The last line may use X, y, p and m, up to seven times in all.",
     ),
 }

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from lessons_lib import model
-from lessons_lib.checker import COURSE, Exercise, Mistake, load
+from lessons_lib import datasets, metrics, model
+from lessons_lib.checker import COURSE, Challenge, Exercise, Mistake, load
 
 common = load(COURSE / "common.py")
 gradients = load(COURSE / "04_gradient_algebra.py")
@@ -11,6 +11,7 @@ gradients = load(COURSE / "04_gradient_algebra.py")
 DOWNHILL = "06.1 Which way is downhill"
 ONE_STEP = "06.2 One step"
 MINI_BATCHES = "06.6 Mini-batches"
+THE_LOOP = "06.3 The loop"
 
 BATCHED = [
     (*common.PROBLEMS[0], 0.3, 5),
@@ -57,6 +58,12 @@ def one_epoch(w, b, X, y, lr, batch_size):
 def whole_batches(w, b, X, y, lr, batch_size):
     kept = len(y) // batch_size * batch_size
     return one_epoch(w, b, X[:kept], y[:kept], lr, batch_size)
+
+
+def validation_accuracy(train_pair):
+    X_train, y_train, X_val, y_val = datasets.hold_out(*datasets.load_digit_pair(3, 5))
+    w, b = common.unpacked(train_pair(X_train, y_train), w=(784,), b=())
+    return metrics.accuracy(y_val, model.predict(w, b, X_val))
 
 
 EXERCISES = {
@@ -165,5 +172,11 @@ EXERCISES = {
                 function=lambda w, b, X, y, lr, size: model.step(w, b, X[:size], y[:size], lr),
             ),
         ],
+    ),
+    "train_pair": Challenge(
+        measure=validation_accuracy,
+        at_least=0.945,
+        section=THE_LOOP,
+        report="Your model scores {score:.2%} on the validation images. The goal is {goal:.1%}.",
     ),
 }

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import mean
 
-from lessons_lib import metrics
+from lessons_lib import metrics, model
 from lessons_lib.checker import COURSE, Edge, Exercise, Mistake, load
 
 common = load(COURSE / "common.py")
@@ -52,6 +52,13 @@ ZERO_BY_ZERO = {
     "name": "zero-by-zero",
     "message": "The function divides 0 by 0. The exercise says what to return in that case.",
 }
+
+
+def evaluate(w, b, X, y):
+    predicted, p = model.predict(w, b, X), model.sigmoid(X @ w + b)
+    counts = metrics.confusion_matrix(y, predicted)
+    return counts, metrics.accuracy(y, predicted), f1(y, predicted), metrics.auc(y, p)
+
 
 EXERCISES = {
     "confusion_matrix": Exercise(
@@ -138,6 +145,24 @@ EXERCISES = {
                 function=metrics.accuracy,
             ),
             Mistake(function=lambda y, predicted: y @ predicted / predicted.sum(), **ZERO_BY_ZERO),
+        ],
+    ),
+    "evaluate": Exercise(
+        reference=evaluate,
+        section=CONFUSION_MATRIX,
+        parts=("confusion matrix", "accuracy", "F1", "AUC"),
+        examples=common.PROBLEMS,
+        mistakes=[
+            Mistake(
+                name="auc-of-labels",
+                message="The AUC is worked out from the predicted labels. It needs the "
+                "probabilities, because it tries every threshold.",
+                function=lambda w, b, X, y: (
+                    *evaluate(w, b, X, y)[:3],
+                    metrics.auc(y, model.predict(w, b, X)),
+                ),
+                section=AUC,
+            )
         ],
     ),
 }

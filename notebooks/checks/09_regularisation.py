@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from lessons_lib import model
-from lessons_lib.checker import COURSE, Edge, Exercise, Mistake, load
+from lessons_lib import datasets, model
+from lessons_lib.checker import COURSE, Challenge, Edge, Exercise, Mistake, load
+from lessons_lib.checker.derivation import Derivation
 
 common = load(COURSE / "common.py")
 
 L2_PENALTY = "09.2 The L2 penalty"
 PENALISED_GRADIENT = "09.3 The penalised gradient"
+CHOOSING = "09.4 Choosing the penalty"
 
 SMALL_LABELS = common.small_labels(common.WITH_FACTOR[-1], place=3)
 BIAS_PENALISED = {
@@ -47,6 +49,16 @@ def l1_gradient(w, b, X, y, l1):
 def penalised_gradient(w, b, X, y, l2):
     dw, db = model.gradient(w, b, X, y)
     return dw + l2 * w, db
+
+
+def loss_saved(choose_penalty):
+    X_train, y_train, X_val, y_val = datasets.hold_out(*datasets.load_digit_pair(3, 5))
+    X_train, y_train = X_train[:200], y_train[:200]
+    copies = [array.copy() for array in (X_train, y_train, X_val, y_val)]
+    chosen = choose_penalty(*copies, [0, 0.001, 0.01, 0.1, 1])
+    _, w, b = common.unpacked(chosen, l2=(), w=(784,), b=())
+    w_plain, b_plain, _ = model.train(X_train, y_train, lr=0.3, epochs=500)
+    return 1 - model.loss(w, b, X_val, y_val) / model.loss(w_plain, b_plain, X_val, y_val)
 
 
 EXERCISES = {
@@ -119,5 +131,24 @@ EXERCISES = {
             Mistake(function=gradient_plus(lambda w, b, m: (w / 2, 0)), **PENALTY_SCALE),
             Mistake(function=gradient_plus(lambda w, b, m: (w / m, 0)), **PENALTY_SCALE),
         ],
+    ),
+    "derive_anchored_gradient": Derivation(
+        quantity="dJ/dw",
+        section=PENALISED_GRADIENT,
+        examples=[
+            given | {"u": common.numbers(len(given["w"]), seed=3), "l2": l2}
+            for given, l2 in zip(common.SMALL_MODELS, (0.3, 0.07, 1.9))
+        ],
+        definitions=common.MODEL_FORMULAS | {"J": "L + l2/2 * sum((w - u)**2)"},
+        ends_in="X y p m z sigmoid len l2 w u",
+        most_letters=8,
+        form="The last line may use X, y, p, m, l2, w and u, up to eight times in all.",
+    ),
+    "choose_penalty": Challenge(
+        measure=loss_saved,
+        at_least=0.1,
+        section=CHOOSING,
+        report="Compared with no penalty, your model saves {score:.1%} of the validation loss. "
+        "The goal is {goal:.0%}.",
     ),
 }

@@ -3,6 +3,7 @@
 import numpy as np
 
 from lessons_lib.checker import COURSE, Exercise, Mistake, load
+from lessons_lib.checker.derivation import Derivation
 
 common = load(COURSE / "common.py")
 sigmoid, numbers = common.sigmoid, common.numbers
@@ -83,5 +84,30 @@ EXERCISES = {
                 function=lambda theta, g, H: theta - g / np.diag(H),
             ),
         ],
+    ),
+    "derive_count_hessian": Derivation(
+        quantity="H",
+        section=THE_HESSIAN,
+        examples=[
+            {
+                "X1": X1,
+                "y": np.arange(len(X1)) * 3 % 4,
+                "theta": theta / 2,
+                "m": len(X1),
+                "dtheta": numbers(len(theta), seed=3),
+            }
+            for theta, X1 in (THETAS[3], THETAS[2], THETAS[0])
+        ],
+        definitions={
+            "z": "X1 @ theta",
+            "L": "mean(exp(z) - y*z)",
+            "g": "dL/dtheta",
+            "H": "dg/dtheta",
+            "dz": "X1 @ dtheta",
+            "dg": "H @ dtheta",
+        },
+        ends_in="X1 z m exp diag len reshape",
+        most_letters=4,
+        form="The last line may use X1, z and m, up to four times in all.",
     ),
 }

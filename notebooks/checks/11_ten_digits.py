@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 from numpy import exp, log
 
-from lessons_lib.checker import COURSE, Edge, Exercise, Mistake, load
+from lessons_lib import datasets
+from lessons_lib.checker import COURSE, Challenge, Edge, Exercise, Mistake, load
+from lessons_lib.checker.derivation import Derivation
 
 common = load(COURSE / "common.py")
 sigmoids = load(COURSE / "02_sigmoid.py")
@@ -15,6 +17,7 @@ SOFTMAX = "11.1 Softmax"
 LOG_SUM_EXP = "11.2 Log-sum-exp"
 THE_GRADIENT = "11.3 The gradient"
 LINEAR_LIMITS = "11.5 Where a linear model ends"
+ALL_OF_MNIST = "11.4 All of MNIST"
 
 TABLES = [(2 * numbers(6, 4),), (numbers(6, 4, seed=1),), (numbers(2, 3),)]
 FAR_ROWS = Edge(
@@ -71,6 +74,14 @@ WRONG_SOFTMAXES = [
         section=SOFTMAX,
     ),
 ]
+
+
+def validation_accuracy(train_digits):
+    images, digits = datasets.load_mnist()
+    X, digits, X_val, digits_val = datasets.hold_out(images[:10_000] / 255, digits[:10_000])
+    W, b = common.unpacked(train_digits(X, digits), W=(784, 10), b=(10,))
+    return np.mean(np.argmax(X_val @ W + b, axis=1) == digits_val)
+
 
 EXERCISES = {
     "softmax": Exercise(
@@ -142,5 +153,20 @@ EXERCISES = {
             Mistake(function=plain_log_sum_exp, **ROW_OVERFLOW),
             Mistake(function=lambda Z: Z.max() + plain_log_sum_exp(Z - Z.max()), **ROW_OVERFLOW),
         ],
+    ),
+    "derive_softmax_slope": Derivation(
+        quantity="dp1/dz2",
+        section=SOFTMAX,
+        examples=[dict(zip(["z1", "z2", "z3"], scores)) for scores in numbers(4, 3)],
+        definitions={f"p{k}": f"exp(z{k}) / (exp(z1) + exp(z2) + exp(z3))" for k in (1, 2, 3)},
+        ends_in="p1 p2 p3",
+        most_letters=2,
+        form="The last line may use two probabilities, and no scores.",
+    ),
+    "train_digits": Challenge(
+        measure=validation_accuracy,
+        at_least=0.88,
+        section=ALL_OF_MNIST,
+        report="Your model scores {score:.2%} on the validation images. The goal is {goal:.0%}.",
     ),
 }

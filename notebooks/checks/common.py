@@ -10,6 +10,7 @@ import numpy as np
 
 from lessons_lib import model
 from lessons_lib.checker import Edge, Mistake
+from lessons_lib.checker.language import _
 
 sigmoid = inspect.unwrap(model.sigmoid)  # without its checks, which would refuse a mistake's NaN
 
@@ -52,6 +53,16 @@ def inside(whole, mistakes):
     return [replace(one, function=partial(whole, one.function)) for one in mistakes]
 
 
+def unpacked(returned, **shapes):
+    """What a learner's training returned, if its parts have these names' shapes."""
+    parts = returned if isinstance(returned, tuple | list) else [returned]
+    if [np.shape(part) for part in parts] != list(shapes.values()):
+        words = _("The function must return {names}, with shapes {shapes}. A number has shape ().")
+        listed = ", ".join(map(str, shapes.values()))
+        raise ValueError(words.format(names=", ".join(shapes), shapes=listed))
+    return parts
+
+
 # Arguments (w, b, X, y). The first two differ only in w and b, which shows up a cache. The last
 # has scores between 0 and 1, so that taking a score for a probability still gives a number.
 _X, _y = numbers(13, 3), labels("0110100010010")
@@ -66,6 +77,18 @@ SCORED = [(y, X @ w + b) for w, b, X, y in PROBLEMS[:-1]]
 SCORED.append((labels("100"), np.array([-2.0, 0.5, 1.5])))
 # Arguments (w, b, X, y) and a positive factor, such as a learning rate or a penalty's strength.
 WITH_FACTOR = [(*problem, k) for problem, k in zip(PROBLEMS, (0.35, 2.5, 0.07, 4.0))]
+
+# For derivations: numbers for the names, the smallest set first, and the formulas that link them.
+SMALL_MODELS = [
+    {"X": X, "y": y, "w": w, "b": b, "m": len(y)}
+    for w, b, X, y in (PROBLEMS[3], PROBLEMS[1], PROBLEMS[2])
+]
+MODEL_FORMULAS = {
+    "z": "X @ w + b",
+    "p": "sigmoid(z)",
+    "l": "-y*log(p) - (1 - y)*log(1 - p)",
+    "L": "mean(l)",
+}
 
 _INTEGER_X = np.array([[1, 2], [3, -1], [0, 1]])
 INTEGERS = [
