@@ -17,7 +17,7 @@ from .language import _
 from .verdict import Verdict
 
 MOST_LINES, LONGEST_LINE = 100, 500
-TOLERANCE = 1e-5  # what a derivative by central differences can be trusted to
+TOLERANCE = 1e-4  # well above the inexactness of a derivative by central differences
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +80,7 @@ class _Attempt:
             self._conclude()
             verdict.line = None
         except (Unreadable, OverflowError, RecursionError) as error:
-            too_much = _("It takes too much work to check. Try shorter steps.")
+            too_much = _("It takes too much work to check. Try fewer or shorter lines.")
             verdict.mistake = "unreadable"
             verdict.advice = [
                 _("Line {line} could not be checked.").format(line=verdict.line),

@@ -21,7 +21,7 @@ def _typeset(node: ast.expr, arrays: set[ast.expr]) -> tuple[str, int]:
 
     match node:
         case ast.Constant(number):
-            return rf"\text{{{number}}}", ATOM
+            return rf"\text{{{number!r}}}", ATOM
         case ast.Name(name):
             return _symbol(name), ATOM
         case ast.BinOp(ast.Name(name), ast.Pow(), inside) if name.startswith(BY):

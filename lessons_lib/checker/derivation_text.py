@@ -3,6 +3,7 @@
 import ast
 import re
 import unicodedata
+from typing import Any
 
 from .language import _
 
@@ -58,7 +59,7 @@ def as_typed(node: ast.expr) -> str:
 class _OneForm(ast.NodeTransformer):
     """Give one form to what NumPy, or handwriting, can say in several ways."""
 
-    def visit(self, node: ast.AST) -> ast.AST:
+    def visit(self, node: ast.AST) -> Any:
         match self.generic_visit(node):
             case ast.List([inside]):
                 return inside

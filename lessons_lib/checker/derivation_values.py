@@ -9,7 +9,7 @@ import numpy as np
 from .derivation_text import BY, Unreadable, as_typed
 from .language import _
 
-MOST_STEPS = 40_000  # a long derivation with matrices takes a few thousand
+MOST_STEPS = 100_000  # under half a second; a line with a Hessian takes a few thousand
 MOST_ENTRIES = 500  # in one array; the examples have a few rows and columns
 NUDGE = 1e-4  # central differences then give five digits even of a second derivative
 

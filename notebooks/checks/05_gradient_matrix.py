@@ -37,7 +37,7 @@ EXERCISES = {
             Mistake(
                 name="bias-nudge-lost",
                 message="The nudge to the bias plays no part in your result.",
-                function=lambda *given: loss_differential(*given[:-1], b_nudge=0),
+                function=lambda *given: loss_differential(*[*given[:-1], 0]),
                 section=DIFFERENTIALS,
             ),
             Mistake(

@@ -56,6 +56,7 @@ def inside(whole, mistakes):
 def unpacked(returned, **shapes):
     """What a learner's training returned, if its parts have these names' shapes."""
     parts = returned if isinstance(returned, tuple | list) else [returned]
+    parts = [np.squeeze(part) if np.size(part) == 1 else part for part in parts]
     if [np.shape(part) for part in parts] != list(shapes.values()):
         words = _("The function must return {names}, with shapes {shapes}. A number has shape ().")
         listed = ", ".join(map(str, shapes.values()))
@@ -79,8 +80,9 @@ SCORED.append((labels("100"), np.array([-2.0, 0.5, 1.5])))
 WITH_FACTOR = [(*problem, k) for problem, k in zip(PROBLEMS, (0.35, 2.5, 0.07, 4.0))]
 
 # For derivations: numbers for the names, the smallest set first, and the formulas that link them.
+# The weights are halved because a slope by p is inexact where p is near 0 or 1.
 SMALL_MODELS = [
-    {"X": X, "y": y, "w": w, "b": b, "m": len(y)}
+    {"X": X, "y": y, "w": w / 2, "b": b, "m": len(y)}
     for w, b, X, y in (PROBLEMS[3], PROBLEMS[1], PROBLEMS[2])
 ]
 MODEL_FORMULAS = {
