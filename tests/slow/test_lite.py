@@ -16,7 +16,7 @@ from tools.site import lite, lite_runtime
 NAME = "02_sigmoid.ipynb"
 ANSWER = "def sigmoid(z): return np.exp(-np.logaddexp(0, -z))"
 PATIENCE = 60_000  # milliseconds
-SAVED = f"""async () => JSON.stringify(await jupyterapp.serviceManager.contents.get("{NAME}"))"""
+OPEN = "jupyterapp.shell.currentWidget.context.model"
 LINKS = "[(3.18)](../03_cross_entropy.ipynb#cell-id=x) and [the guide](../../docs/teaching.md)"
 
 
@@ -48,10 +48,7 @@ def test_an_answer_passes_outlives_a_reload_and_a_rebuild_and_is_marked(room, tm
     page.keyboard.insert_text(ANSWER)
     room.command("notebook:run-all-cells")
     expect(page.get_by_text("sigmoid: correct").first).to_be_visible(timeout=PATIENCE)
-    for _ in range(PATIENCE // 100):  # nobody presses Save
-        if ANSWER in page.evaluate(SAVED):
-            break
-        page.wait_for_timeout(100)
+    page.wait_for_function(f"!{OPEN}.dirty")  # nobody presses Save
 
     (room.folder / "course").rename(tmp_path / "old")
     assert lite.build(room.folder / "course" / "lite", workbooks())
@@ -81,7 +78,7 @@ def test_every_solution_passes_in_the_browser(room):
     assert room.page.get_by_role("link", name="the guide").count() == 0
 
     room.command("notebook:run-all-cells")
-    cells = room.page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")[1:]
+    cells = room.page.evaluate(f"{OPEN}.toJSON().cells")[1:]
     outputs = [output for cell in cells for output in cell["outputs"]]
     assert [output for output in outputs if output["output_type"] == "error"] == []
     verdicts = [output.get("metadata", {}).get("verdict", {}).get("passed") for output in outputs]

@@ -36,6 +36,7 @@ SAVE_AND_DOWNLOAD = {
     "label": "Download",
     "rank": 45,
 }
+NO_STOP = {"name": "interrupt", "disabled": True}  # it cannot stop a loop in a browser
 CONFIG = {
     "appName": "Logistic lessons",
     "appUrl": "./tree",
@@ -44,11 +45,11 @@ CONFIG = {
     "disabledExtensions": ["@jupyterlite/application-extension:service-worker-manager"],
     "settingsOverrides": {
         "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1},
-        "@jupyterlab/notebook-extension:panel": {"toolbar": [SAVE_AND_DOWNLOAD]},
+        "@jupyterlab/notebook-extension:panel": {"toolbar": [SAVE_AND_DOWNLOAD, NO_STOP]},
     },
     "litePluginSettings": {
         "@jupyterlite/pyodide-kernel-extension:kernel": {
-            "pyodideUrl": "./pyodide/pyodide.mjs",
+            "pyodideUrl": "./pyodide/pyodide.js",
             "disablePyPIFallback": True,
             "loadPyodideOptions": {"packages": [*KERNEL_NEEDS, "course"]},
         }
@@ -103,7 +104,8 @@ def _prepared(workbook: NotebookNode, edition: str) -> NotebookNode:
             cell.source = LINK_OUT.sub(replacement, cell.source)
     workbook.cells[0].source += "\n\n> " + _(
         "Your answers are saved as you type, in this browser only. "
-        "To keep a copy or to hand them in, press **Download**."
+        "To keep a copy or to hand them in, press **Download**. "
+        "If a cell never ends, choose Kernel, then Restart Kernel."
     )
     return workbook
 
@@ -133,7 +135,10 @@ def _run_builder(builder: Path, source: Path, folder: Path) -> None:
 
 def _add_python(cached: Path, folder: Path) -> None:
     """Pyodide, its packages, and the course laid out as it is in a wheel."""
-    shutil.copytree(cached, folder)
+    shutil.copytree(cached, folder, ignore=shutil.ignore_patterns("*.mjs"))
+    for module in cached.glob("*.mjs"):  # many servers give .mjs a type that a browser refuses
+        code = module.read_bytes().replace(b"pyodide.asm.mjs", b"pyodide.asm.js")
+        (folder / module.name).with_suffix(".js").write_bytes(code)
     with zipfile.ZipFile(folder / "course.zip", "w") as course:
         for pattern in ("lessons_lib/**/*.*", "notebooks/checks/*.py", "data/*.*"):
             for path in sorted(ROOT.glob(pattern)):

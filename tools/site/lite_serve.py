@@ -14,7 +14,6 @@ class Handler(SimpleHTTPRequestHandler):
     # Windows takes types from its registry, where these can be wrong enough to stop a browser.
     extensions_map = {
         ".js": "text/javascript",
-        ".mjs": "text/javascript",
         ".css": "text/css",
         ".wasm": "application/wasm",
     }
