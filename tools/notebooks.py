@@ -54,9 +54,8 @@ def with_line_links(text: str, folder: Path) -> str:
         if number[1] not in numbered_lines():
             raise SystemExit(f"Line {number[0]} is cited, but no lesson has it.")
         lesson, cell_id = numbered_lines()[number[1]]
-        return (
-            f"[{number[0]}]({Path(os.path.relpath(lesson, folder)).as_posix()}#cell-id={cell_id})"
-        )
+        address = Path(os.path.relpath(lesson, folder)).as_posix()
+        return f"[{number[0]}]({address}#cell-id={cell_id})"
 
     unlinked = re.sub(r"\[(\(\d+\.\d+\))\]\(.*?\)", r"\1", text)
     return CITATION.sub(lambda cited: re.sub(r"\((\d+\.\d+)\)", link, cited[0]), unlinked)
