@@ -14,7 +14,7 @@ from .notebook import Notebook, markdown_cell, page, parse, text
 ROOT = DATA.parent  # a clone, or the package in a wheel: notebooks/ and docs/ are in either
 SOURCES = ROOT / "notebooks"
 WORKBOOKS, SOLUTIONS, PROJECT = "exercises/", "solutions/", "project.ipynb"
-HELP = "docs/troubleshooting.md"  # the front page links to it
+HELP, NOTATION = "docs/troubleshooting.md", "docs/notation.md"  # the front page links to these
 # Code comes first, so that `table[i](x)` inside backquotes is passed over.
 LINK = re.compile(
     r"(`+).*?\1|\[(?P<words>[^][]*)\]\((?P<path>[\w./-]+\.\w+)(?P<place>#[^)]*)?\)", re.S
@@ -35,7 +35,9 @@ def release(solutions: bool = True) -> Course:
     """Every notebook, and the pages of the manual that they link to."""
     sources = _sources(SOURCES.glob("*.ipynb"), SOURCES.glob("[!.]*/*.ipynb"))
     notebooks = {s: read(s) for s in sources if solutions or not name_of(s).startswith(SOLUTIONS)}
-    linked = {HELP}.union(*(_links(source, notebook) for source, notebook in notebooks.items()))
+    linked = {HELP, NOTATION}.union(
+        *(_links(source, notebook) for source, notebook in notebooks.items())
+    )
     pages = _sources(ROOT.glob("docs/*.md"), ROOT.glob("data/*.md"))
     notebooks |= {source: read(source) for source in pages if source in linked}
     for source, notebook in notebooks.items():

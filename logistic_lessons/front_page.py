@@ -124,11 +124,14 @@ def _help() -> str:
             "*File* menu, and start the course again."
         ),
     ]
-    more = _("For anything else, see [set-up problems]({page}).")
+    more = _(
+        "The [notation sheet]({notation}) explains the symbols. "
+        "For other trouble, see [set-up problems]({help})."
+    )
     return "\n\n".join(
         [
             "## " + _("When you are stuck"),
             "\n".join(f"- {remedy}" for remedy in remedies),
-            more.format(page=course.name_of(course.HELP)),
+            more.format(notation=course.name_of(course.NOTATION), help=course.name_of(course.HELP)),
         ]
     )

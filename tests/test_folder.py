@@ -461,6 +461,25 @@ def test_the_real_course_arrives_whole_and_every_link_leads_somewhere(tmp_path, 
             assert not target.startswith("..") and (tmp_path / target).exists(), (name, link)
 
 
+def test_links_follow_their_targets_into_the_folder(tmp_path, monkeypatch):
+    workbook = "[a](../../docs/sheet.md#x) [b](../solutions/01_a.ipynb) `f[0](a.b)`"
+    written = {
+        "notebooks/exercises/01_a.ipynb": json.dumps(page(markdown_cell("title", workbook))),
+        "notebooks/solutions/01_a.ipynb": json.dumps(page()),
+        "docs/sheet.md": "[c](../notebooks/exercises/01_a.ipynb) [d](other.md) [e](https://a.org)",
+        "docs/other.md": "",
+    }
+    for name, content in written.items():
+        files.write(tmp_path / name, content.encode(), replacing=None)
+    monkeypatch.setattr(course, "ROOT", tmp_path)
+    monkeypatch.setattr(course, "SOURCES", tmp_path / "notebooks")
+    release = course.release(solutions=False)
+    assert {name: sources_in(release, name) for name in release} == {
+        WORKBOOK: ["[a](../docs/sheet.ipynb#x) b `f[0](a.b)`"],
+        "docs/sheet.ipynb": ["[c](../exercises/01_a.ipynb) d [e](https://a.org)"],
+    }
+
+
 @pytest.mark.parametrize("answered", [False, True])
 def test_a_workbook_from_the_first_release_is_recognised(tmp_path, answered):
     name = "exercises/02_sigmoid.ipynb"
