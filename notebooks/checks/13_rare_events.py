@@ -49,6 +49,11 @@ def unweight(p_weighted, r):
     return p_weighted / (p_weighted + r * (1 - p_weighted))
 
 
+def through_odds(p_weighted, r):
+    odds = p_weighted / (1 - p_weighted) / r
+    return odds / (1 + odds)
+
+
 out_of_fold = by_fold(lambda fold, k: fold != k)
 FOLDED = [
     (learn, *common.PROBLEMS[0][2:], labels("3012401230120")),
@@ -163,6 +168,12 @@ EXERCISES = {
                 name="odds-returned",
                 message="These are the honest odds. Turn them back into probabilities.",
                 function=lambda p_weighted, r: p_weighted / (1 - p_weighted) / r,
+            ),
+            Mistake(
+                name="infinite-odds",
+                message="A probability of 1 gives NaN, as it does when infinite odds are divided "
+                "by infinity. Simplify the fraction on paper, so that nothing is divided by 1 − p.",
+                function=through_odds,
             ),
         ],
     ),

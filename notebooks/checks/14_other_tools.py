@@ -121,7 +121,12 @@ EXERCISES = {
                 message="The name of the class is used as a column number. The array classes "
                 "says which column belongs to it.",
                 function=lambda P, classes, wanted: P[:, wanted],
-            )
+            ),
+            Mistake(
+                name="column-kept",
+                message="These are the right numbers, but as a column. Return a flat array.",
+                function=lambda P, classes, wanted: P[:, classes == wanted],
+            ),
         ],
     ),
 }
