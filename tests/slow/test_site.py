@@ -411,6 +411,9 @@ def test_a_deck_says_how_to_go_on_and_takes_taps(page, live_deck):
     assert visited == [1, 2, 1, 0]
     page.get_by_role("button", name="Forward").click()
     assert slide_number(page) == 1
+    page.keyboard.press("o")
+    page.locator("section").nth(0).click()
+    assert slide_number(page) == 0
 
 
 @pytest.mark.parametrize("view", ["", "?print-pdf"])

@@ -12,9 +12,9 @@ from nbformat import NotebookNode
 from sphinx.cmd.build import build_main
 
 from lessons_lib.checker.language import _
-from tools.notebooks import ROOT
+from tools.notebooks import PROJECT, ROOT
 from tools.site.derivations import anchor
-from tools.site.edition import NOTEBOOKS, Edition
+from tools.site.edition import Edition
 from tools.site.figures import Figures, pictures
 from tools.site.templates import render
 
@@ -25,7 +25,7 @@ LINK = re.compile(r"\[([^\[\]]+)\]\(([^()#\s]*)(#[^()\s]*)?\)")
 def build(edition: Edition, figures: Figures, runnable: dict[Path, str]) -> None:
     """`runnable` has the address, from the site's top, at which each workbook can be done."""
     parts = {
-        _("Lessons"): [*edition.lessons, *NOTEBOOKS.glob("project.ipynb")],
+        _("Lessons"): [*edition.lessons, PROJECT],
         _("Workbooks"): edition.workbooks,
         _("Solutions"): edition.solutions if edition.with_solutions else [],
         _("Reference"): [ROOT / "docs" / "notation.md"],

@@ -1,6 +1,7 @@
 // Set the maths, fit each slide, then start reveal.js.
 
 const INTERACTIVE = ".sliders, .pad-host";
+const TAKES_TAPS = `${INTERACTIVE}, footer, a, summary, .progress, .pause-overlay`;
 const BACK_STRIP = 0.15; // a tap in this share of the width, at the left, goes back
 
 const focusedControl = () => document.activeElement.closest(INTERACTIVE) && document.activeElement;
@@ -23,14 +24,14 @@ function turnOnTaps() {
   let pressed; // a drag that starts on a control may end, and so click, elsewhere
   addEventListener("pointerdown", (event) => (pressed = event.target), { capture: true });
   Reveal.getRevealElement().addEventListener("click", (event) => {
-    if (pressed?.closest(`${INTERACTIVE}, footer, a, summary, .progress, .pause-overlay`)) return;
-    if (Reveal.isOverview() || !getSelection().isCollapsed) return;
+    if ([pressed, event.target].some((part) => part?.closest(TAKES_TAPS))) return;
+    // Choosing a slide in the overview prevents the default.
+    if (Reveal.isOverview() || event.defaultPrevented || !getSelection().isCollapsed) return;
     event.preventDefault(); // a label would pass the click on, and it would count twice
     turn(event.clientX < BACK_STRIP * innerWidth);
   });
   for (const button of document.querySelectorAll("footer button")) {
     button.addEventListener("click", (event) => {
-      event.stopPropagation();
       turn(button.matches(".back"));
       if (event.detail) button.blur(); // after a mouse click, Space must not press it again
     });
