@@ -4,7 +4,17 @@ import argparse
 import subprocess
 import sys
 
-PARTS = ["solver", "cold_start", "tables", "checker", "lessons", "classroom", "controls", "lite"]
+PARTS = [
+    "solver",
+    "cold_start",
+    "tables",
+    "checker",
+    "lessons",
+    "classroom",
+    "controls",
+    "lite",
+    "site",
+]
 
 
 def main() -> int:
