@@ -1,140 +1,119 @@
-"""L-BFGS, steered by a rough Hessian, with a line search that needs only the scores."""
+"""Quick steps: conjugate gradients, steered by a Hessian from a sample of the rows.
 
-from collections import deque
-from collections.abc import Callable
+Nothing here decides that a fit is over, so a poor sample can cost time but not truth.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from .curvature import ExactInverse, SampledInverse
-from .design import Array, Design, Rows
-from .losses import Targets
+from lessons_lib.model import Array
 
-Inverse = Callable[[Array], Array]
+from .design import Design, row_blocks
+from .hessian import inverse_root
+from .search import Search
 
-
-class Descent:
-    """A search for the lowest point on one set of rows. Call `plan`, then `move`, in turn."""
-
-    def __init__(self, design: Rows, targets: Targets, theta: Array, inverse: Inverse | None):
-        self.design, self.targets, self.theta, self.inverse = design, targets, theta, inverse
-        K, m, n = len(theta), design.m, design.n
-        self.scores = design.scores(theta) if theta.any() else np.zeros((K, m), design.dtype)
-        self.errors = targets.errors(self.scores)
-        self.gradient = self._gradient()
-        self.steered: Array | None = None  # the inverse times the gradient
-        # For each recent step: the step, the gradient's change, and the inverse times that.
-        self.history: deque[tuple[Array, Array, Array]] = deque(maxlen=min(20, m // (12 * K) + 5))
-        self.change, self.length = np.zeros(1), 0.0  # the last step, as it moved the scores
-        self.steps = self.age = 0  # in all, and since the Hessian was estimated
-        self.drift = 0.0  # how much the errors have changed since then
-
-        self.width = max(1024, int(np.sqrt(m * n / (8 + 2 * K))))  # what fits in memory
-        self.size = max(2000, 3 * n)
-        # An estimate of the Hessian costs about this many steps. A costly one must serve longer.
-        cost = K * min(self.size, m) * (2 + min(n, self.width) / 50) / (m * (1 + K / 5) + 1e5 / n)
-        self.period = 3 if cost > 1.5 else 1
-
-    def loss(self) -> float:
-        penalty = np.sum(self.design.penalty * self.theta**2) / 2
-        return self.targets.loss(self.scores) + float(penalty)
-
-    def reach(self) -> float:
-        """The furthest that the last step moved any score."""
-        return self.length * float(max(self.change.max(), -self.change.min()))
-
-    def plan(self) -> float:
-        """Choose the next step, and return how much it should lower the loss."""
-        self._review_hessian()
-        assert self.inverse
-        if self.steered is None:
-            self.steered = self.inverse(self.gradient)
-        rest, step, amounts = -self.gradient, -self.steered, []
-        for moved, turned, steered in reversed(self.history):
-            amounts.append(np.vdot(moved, rest) / np.vdot(moved, turned))
-            rest, step = rest - amounts[-1] * turned, step - amounts[-1] * steered
-        if self.history:
-            moved, turned, steered = self.history[-1]
-            step *= np.vdot(moved, turned) / np.vdot(steered, turned)
-        for (moved, turned, _), amount in zip(self.history, reversed(amounts)):
-            step += (amount - np.vdot(turned, step) / np.vdot(moved, turned)) * moved
-        self.step = step
-        return abs(float(np.vdot(self.gradient, step))) / 2
-
-    def move(self) -> None:
-        assert self.inverse and self.steered is not None
-        self.change = self.design.scores(self.step)
-        errors, gradient, steered = self.errors, self.gradient, self.steered
-        self.length = length = self._search_line()
-        self.theta = self.theta + length * self.step
-        self.gradient = self._gradient()
-        self.steered = self.inverse(self.gradient)
-        lesson = length * self.step, self.gradient - gradient, self.steered - steered
-        if min(np.vdot(lesson[0], lesson[1]), np.vdot(lesson[1], lesson[2])) > 0:
-            self.history.append(lesson)
-        self.drift += self._drift(errors)
-        self.steps, self.age = self.steps + 1, self.age + 1
-
-    def adopt(self, inverse: Inverse) -> None:
-        self.inverse, self.steered, self.age, self.drift = inverse, None, 0, 0.0
-        self.history.clear()
-
-    def _review_hessian(self) -> None:
-        design = self.design
-        if self.inverse is None and self.period > 1 and not self.theta.any():
-            # The first steps change everything, so do not pay for more than the diagonal.
-            self.adopt(SampledInverse(design, self.errors, 200, 0))
-            self.drift = np.inf
-        stuck = self.age >= 16 and self.size < design.m
-        self.size *= 4 if stuck else 1
-        if self.inverse is None or stuck or (self.age >= self.period and self.drift > 0.5):
-            self.inverse = None  # free its memory first
-            self.adopt(SampledInverse(design, self.errors, self.size, self.width))
-
-    def _drift(self, errors: Array) -> float:
-        errors -= self.errors
-        return float(np.abs(errors, out=errors).sum() / np.abs(self.errors, out=errors).sum())
-
-    def _gradient(self) -> Array:
-        gradient = self.design.mean(self.errors) + self.design.penalty * self.theta
-        if not np.isfinite(gradient).all():
-            raise FloatingPointError
-        return gradient
-
-    def _search_line(self) -> float:
-        """Move the scores along the step until most of the slope has gone; return how far."""
-        pull = self.design.penalty * self.step
-        first = np.vdot(self.gradient, self.step)
-        low, low_slope, high, high_slope, length = 0.0, first, np.inf, np.inf, 1.0
-        for tries_left in reversed(range(30)):
-            scores = self.change * float(length)
-            scores += self.scores
-            self.errors = self.targets.errors(scores)
-            slope = np.vdot(self.errors, self.change) / self.design.m
-            slope += np.vdot(pull, self.theta + length * self.step)
-            if abs(slope) <= -0.1 * first or first >= 0 or not tries_left:
-                break
-            if slope < 0:
-                low, low_slope = length, slope
-            else:
-                high, high_slope = length, slope
-            # Aim for where a straight line through the slopes is zero, within safe bounds.
-            if high == np.inf:
-                length *= np.clip(first / min(first - slope, first / 4), 1.2, 4)
-            else:
-                length = low + (high - low) * np.clip(1 / (1 - high_slope / low_slope), 0.1, 0.9)
-        self.scores = scores
-        return float(length)
+STALE = 0.5  # the Hessian is estimated afresh when the errors have changed by this share
+SLOW = 16  # steps; needing more with one Hessian suggests that its sample was too small
+WIDEST = 1024  # columns; if more matter, and rows are few, the diagonal has to do
+GOLDEN = 0.6180339887  # its multiples spread evenly, in step with no pattern in the rows
 
 
-class CarefulDescent(Descent):
-    """The same search, with a Hessian that is never far from the true one."""
+class _OneClass:
+    """For one class: Z.T S Z / m + penalty, from about `size` rows drawn by their p(1 - p)."""
 
-    design: Design
+    def __init__(self, design: Design, errors: Array, size: int, width: float) -> None:
+        rows, weights, spacing = _sample(np.abs(errors) * np.abs(1 - np.abs(errors)), size)
+        total = max(weights.sum(), 1e-100)
+        self.bias_curvature = total / design.m
+        share = (weights / total).astype(design.dtype)
+        parts = list(row_blocks(len(rows), design.n, 2**19))
 
-    def _review_hessian(self) -> None:
-        if self.inverse is None or self.drift > 0.5:
-            self.adopt(ExactInverse(self.design, self.errors, self.targets.labels))
+        # Measured from their weighted mean, the columns are independent of the bias.
+        self.mean, square = np.zeros((2, design.n))
+        for part in parts:
+            Z = design.rows(rows[part])
+            self.mean += share[part] @ Z
+            square += share[part] @ np.square(Z, out=Z)
+        variance = np.maximum(square - self.mean**2, 0)
+        # A column that the sample hardly meets may still matter in a row that it missed.
+        missed = spacing / total * np.exp(-square * total / spacing) if spacing else 0
+        rounding = 1000 * np.finfo(design.dtype).eps * square + 1e-100
+        ridge = design.penalty[:-1] / self.bias_curvature + missed + rounding
+        self.diagonal = variance + ridge
 
-    def _drift(self, errors: Array) -> float:
-        # When no score moves by more than d, no p(1 - p) changes by more than a factor of e^d.
-        return self.reach()
+        coupled = np.flatnonzero(variance > 0.1 * ridge)  # the ridge alone describes the others
+        self.coupled = coupled = coupled if len(coupled) <= width else coupled[:0]
+        H = np.diag(ridge[coupled])
+        for part in parts if len(coupled) else ():
+            Z = design.rows(rows[part]).take(coupled, axis=1)
+            Z -= self.mean[coupled].astype(Z.dtype)
+            Z *= np.sqrt(share[part])[:, None]
+            H += Z.T @ Z
+        self.root: Array = inverse_root(H).astype(design.dtype)
+
+    def solve(self, gradient: Array) -> Array:
+        centred = gradient[:-1] - self.mean * gradient[-1]
+        step = centred / self.diagonal
+        step[self.coupled] = self.root @ centred[self.coupled].astype(self.root.dtype) @ self.root
+        return np.append(step, gradient[-1] - self.mean @ step) / self.bias_curvature
+
+
+class SampledHessian:
+    """A rough Hessian of the mean loss, which takes each class alone."""
+
+    def __init__(self, search: Search, size: int, diagonal: bool = False) -> None:
+        design = search.design
+        fitting_in_memory = np.sqrt(design.X.size / (8 + 2 * len(search.theta)))
+        width = 0 if diagonal else max(WIDEST, fitting_in_memory)
+        self.classes = [_OneClass(design, errors, size, width) for errors in search.errors]
+
+    def solve(self, gradient: Array) -> Array:
+        step = np.array([H.solve(g) for H, g in zip(self.classes, gradient)])
+        return step - step.mean(axis=0) if len(step) > 1 else step  # softmax ignores what all share
+
+
+def descend(search: Search) -> Iterator[float]:
+    """Step for ever, renewing the steering. Before each step, yield the fall that it promises."""
+    design, K = search.design, len(search.theta)
+    size = max(2000, 3 * design.n)
+    # An estimate of the Hessian that costs more than a step or so must serve for longer.
+    estimate_cost = K * min(size, design.m) * (2 + min(design.n, WIDEST) / 50)
+    costly = estimate_cost > 1.5 * (design.m * (1 + K / 5) + 1e5 / design.n)
+    errors_then = search.errors
+    if search.steering is None:  # the first steps change everything, so do not pay much for them
+        search.steering = SampledHessian(search, 200 if costly else size, diagonal=costly)
+        errors_then = 0 * errors_then if costly else errors_then
+    age, step, last_gradient, last_promise = 0, 0 * search.theta, search.gradient, np.inf
+    while True:
+        slow = age >= SLOW and size < design.m
+        if slow or (age >= (3 if costly else 1) and _change(errors_then, search.errors) > STALE):
+            size *= 4 if slow else 1
+            search.steering = SampledHessian(search, size)
+            age, errors_then, last_promise = 0, search.errors, np.inf
+        steered = search.steering.solve(search.gradient)
+        promise = float(np.vdot(search.gradient, steered)) / 2
+        yield promise
+        # Polak and Ribière's share of the last step keeps this one from undoing it.
+        share = np.vdot(search.gradient - last_gradient, steered) / 2 / last_promise
+        step = max(share, 0) * step - steered
+        if not np.vdot(search.gradient, step) < 0:
+            step = -steered
+        last_gradient, last_promise, age = search.gradient, promise, age + 1
+        search.move(step)
+
+
+def _change(old: Array, new: Array) -> float:
+    some = slice(None, None, len(new[0]) // 10_000 + 1)
+    return np.abs(new[:, some] - old[:, some]).sum() / np.abs(new[:, some]).sum()
+
+
+def _sample(slopes: Array, size: int) -> tuple[Array, Array, float]:
+    """Rows at even spaces along the running sum of the slopes, their weights, and the spacing."""
+    if size >= len(slopes):
+        return np.arange(len(slopes)), slopes.astype(float), 0
+    running = np.cumsum(slopes, dtype=float)
+    spacing = running[-1] / size
+    rows = np.searchsorted(running, spacing * (np.arange(size) + np.arange(size) * GOLDEN % 1))
+    rows = rows[np.diff(rows, prepend=-1) > 0]
+    return rows, np.maximum(slopes[rows].astype(float), spacing), spacing

@@ -1,97 +1,99 @@
-"""X as the solver sees it: Z, whose columns are centred and scaled, then a column of ones."""
+"""X as the solver sees it: Z, whose columns are centred and scaled, and end with one of ones.
+
+The unknowns `theta` are weights for Z: (1, n + 1) for two classes, (K, n + 1) for K > 2.
+"""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-Array = np.ndarray
+from lessons_lib.model import Array
+
+IN_CACHE = 2**16  # values that fit in a processor's cache
+FAR = 100  # spreads from zero; further out, centring after a product would lose too many digits
 
 
-def row_blocks(m: int, n: int, values: int = 2**15) -> Iterator[slice]:
-    """Slices of rows, by default small enough to stay in the processor's cache."""
+def row_blocks(m: int, n: int, values: int = IN_CACHE) -> Iterator[slice]:
+    """Slices of m rows of length n, with about this many values in each."""
     size = max(values // max(n, 1), 1)
     return (slice(first, first + size) for first in range(0, m, size))
 
 
+@dataclass
 class Design:
-    """Z = (X - centre) * scale, worked out as needed. A constant column has scale 0."""
+    """Z = (X - centre) * scale, worked out in `dtype` as needed. It never copies all of X."""
 
+    X: Array
+    centre: Array
+    scale: Array
+    l2: float
+    penalty: Array  # (n + 1,): the loss includes the sum of penalty * theta**2 / 2
     dtype: type = np.float64
 
-    def __init__(self, X: Array, l2: float) -> None:
-        self.X, (self.m, self.n) = X, X.shape
-        # Centre and scale need only be roughly right, so a few rows will do.
-        sample = X[:: max(self.m // 128, 1)]
-        ordered = np.sort(sample[:: len(sample) // 16 + 1], axis=0)
-        self.centre = ordered[len(ordered) // 2].astype(float)  # a median keeps zeros at zero
-        reach = np.abs(sample - self.centre).max(axis=0)
-        self.flat = flat = np.flatnonzero(reach == 0)  # constant, or rarely anything else
-        for rows in row_blocks(self.m, len(flat), 2**17) if len(flat) else ():
-            block = X[rows].take(flat, axis=1)
-            ends = np.array([block.min(axis=0), block.max(axis=0)]) - self.centre[flat]
-            reach[flat] = np.maximum(reach[flat], np.abs(ends).max(axis=0))
-        self.scale = np.where(reach == 0, 0, 1 / np.hypot(reach, np.sqrt(l2)))
-        self.penalty = np.append((np.sqrt(l2) * self.scale) ** 2, 0)
-        # Centring after a product is quicker, but a huge offset would swamp the digits.
-        self.direct = X.dtype == float and np.all(np.abs(self.centre * self.scale) < 100)
+    def __post_init__(self) -> None:
+        self.m, self.n = self.X.shape
+        self.far = bool(np.any(np.abs(self.centre * self.scale) > FAR))
+        self.late_centre = 0 * self.centre if self.far else self.centre
 
     def rows(self, rows: Array | slice) -> Array:
         """These rows of Z, without the ones, as a new array."""
-        Z = self.X[rows] - self.centre
-        Z *= self.scale
+        Z = np.subtract(self.X[rows], self.centre.astype(self.dtype), dtype=self.dtype)
+        Z *= self.scale.astype(self.dtype)
         return Z
 
     def scores(self, theta: Array) -> Array:
-        """theta @ Z.T: one row of scores for each row of theta."""
+        """theta @ Z.T, with a column for each example."""
         w = theta[:, :-1] * self.scale
-        if self.direct:
-            scores = w @ self.X.T
-            scores += (theta[:, -1] - w @ self.centre)[:, None]
-            return scores
-        return np.hstack([w @ block.T + theta[:, -1:] for _, block in self._centred()])
+        b = (theta[:, -1:] - w @ self.late_centre[:, None]).astype(self.dtype)
+        scores: Array = np.empty((len(theta), self.m), self.dtype)
+        for rows, block in self._blocks():
+            np.matmul(w.astype(self.dtype, copy=False), block.T, out=scores[:, rows])
+        scores += b
+        return scores
 
     def mean(self, errors: Array) -> Array:
-        """errors @ Z / m."""
-        total = errors.sum(axis=1, keepdims=True)
-        if self.direct:
-            sums = errors @ self.X - total * self.centre
-        else:
-            sums = sum(errors[:, rows] @ block for rows, block in self._centred())
-        return np.hstack([sums * self.scale, total]) / self.m
+        """errors @ Z / m, in the shape of theta."""
+        total = errors.sum(axis=1, keepdims=True).astype(float)
+        sums = sum(errors[:, rows] @ block for rows, block in self._blocks())
+        return np.hstack([(sums - total * self.late_centre) * self.scale, total]) / self.m
 
     def weights(self, theta: Array) -> tuple[Array, Array]:
-        """Rows of weights for Z, as weights (n, K) and biases (K,) for X."""
-        w = (theta[:, :-1] * self.scale).T + 0.0
+        """theta, as weights (n, K) and biases (K,) for X."""
+        w = (theta[:, :-1] * self.scale).T + 0.0  # adding 0 turns -0 into 0
         return w, theta[:, -1] - self.centre @ w
 
-    def _centred(self) -> Iterator[tuple[slice, Array]]:
-        return ((rows, self.X[rows] - self.centre) for rows in row_blocks(self.m, self.n))
+    def rough(self, stride: int) -> "Design":
+        """Every stride-th row in float32, whose products take half the time."""
+        if self.X.dtype == np.float32 and stride == 1 and not self.far:
+            return replace(self, dtype=np.float32)
+        some = replace(self, X=self.X[::stride])
+        Z = np.empty(some.X.shape, np.float32)
+        for rows in row_blocks(some.m, some.n):
+            Z[rows] = some.rows(rows)
+        return replace(self, X=Z, centre=np.zeros(self.n), scale=np.ones(self.n), dtype=np.float32)
 
-
-class RoughDesign:
-    """Every `stride`-th row of Z, stored in float32, with `ridge` added to each penalty."""
-
-    dtype: type = np.float32
-
-    def __init__(self, design: Design, stride: int, ridge: float) -> None:
-        X = design.X[::stride]
-        self.m, self.n = X.shape
-        self.Z = np.empty(X.shape, np.float32)
+    def _blocks(self) -> Iterator[tuple[slice, Array]]:
+        if self.X.dtype == self.dtype and not self.far:
+            yield slice(None), self.X
+            return
         for rows in row_blocks(self.m, self.n):
-            self.Z[rows] = design.rows(slice(rows.start * stride, rows.stop * stride, stride))
-        self.penalty = design.penalty + np.append(np.full(self.n, ridge), 0)
-        rare = design.flat[design.scale[design.flat] != 0]
-        self.misses_columns = stride > 1 and np.any(np.count_nonzero(self.Z[:, rare], axis=0) < 30)
-
-    def rows(self, rows: Array) -> Array:
-        return self.Z.take(rows, axis=0)
-
-    def scores(self, theta: Array) -> Array:
-        products = self.Z @ theta[:, :-1].T.astype(np.float32, order="C")
-        return np.add(products.T, theta[:, -1:].astype(np.float32), order="C")
-
-    def mean(self, errors: Array) -> Array:
-        return np.column_stack([errors @ self.Z, errors.sum(axis=1)]).astype(float) / self.m
+            yield rows, self.X[rows] - self.centre if self.far else self.X[rows].astype(self.dtype)
 
 
-Rows = Design | RoughDesign
+def standardised(X: Array, l2: float) -> Design:
+    """Centre and scale by medians, which no stray value sways. A few rows are enough for that."""
+    sample = X[:: max(len(X) // 32, 1)].astype(float)
+    centre = np.sort(sample, axis=0)[len(sample) // 2]
+    distances = np.sort(np.abs(sample - centre), axis=0)
+    middle = len(sample) - 1 - np.count_nonzero(distances, axis=0) // 2  # of those that are not 0
+    spread = distances[middle, np.arange(len(centre))]
+    flat = np.flatnonzero(spread == 0)  # constant, or rarely anything else: every row must say
+    for rows in row_blocks(len(X), len(flat)) if len(flat) else ():
+        block = X[rows].take(flat, axis=1)
+        ends = np.array([block.min(axis=0), block.max(axis=0)]) - centre[flat]
+        spread[flat] = np.maximum(spread[flat], np.abs(ends).max(axis=0))
+    scale = np.where(spread == 0, 0, 1 / np.hypot(spread, np.sqrt(l2)))
+    # A constant column is all 0 in Z. Any penalty at all settles its weight, at 0.
+    penalty = np.where(spread == 0, 1, (np.sqrt(l2) * scale) ** 2)
+    return Design(X, centre, scale, l2, np.append(penalty, 0))

@@ -3,18 +3,22 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .design import Array
+from lessons_lib.model import Array
 
 MOST_CLASSES = 1000
 
 
-def checked(X: ArrayLike, y: ArrayLike, l2: float, tol: float | None) -> tuple[Array, Array, Array]:
+def read_inputs(
+    X: ArrayLike, y: ArrayLike, l2: float, tol: float | None
+) -> tuple[Array, Array, Array]:
     """X as an array, the classes in order, and each row's position among them."""
     if not 0 <= l2 < np.inf:
         raise ValueError(f"l2 must be zero or a positive number, not {l2}.")
     if tol is not None and not 0 <= tol < 1:
         raise ValueError(f"tol must be at least 0 and below 1, not {tol}.")
-    X, y = np.asarray(X), np.asarray(y)
+    X, given, y = np.asarray(X), y, np.asarray(y)
+    if y.dtype.kind in "SU" and not isinstance(given, np.ndarray):
+        _refuse_missing(np.asarray(given, dtype=object))  # among words, NaN has become "nan"
     if X.dtype.kind not in "biuf":
         try:
             X = X.astype(float, casting="unsafe" if X.dtype.kind == "O" else "same_kind")
@@ -34,6 +38,11 @@ def not_finite(X: Array) -> ValueError:
     return ValueError("A column of X spans too many powers of ten. Look for a stray huge value.")
 
 
+def _refuse_missing(labels: Array) -> None:
+    if np.any(labels != labels):
+        raise ValueError("y has NaN among its labels. Leave out the rows whose label is missing.")
+
+
 def _classes(y: Array) -> tuple[Array, Array]:
     if y.dtype.kind in "biuf":
         ends = np.array([y.min(), y.max()])
@@ -46,8 +55,7 @@ def _classes(y: Array) -> tuple[Array, Array]:
         classes, positions = np.unique(y, return_inverse=True)
     except TypeError:
         raise ValueError("y mixes kinds of label, or has missing ones.") from None
-    if any(label != label for label in classes):
-        raise ValueError("y has NaN among its labels.")
+    _refuse_missing(classes)
     if len(classes) == 1:
         raise ValueError(f"y has only one class, {classes[0]}. A fit needs at least two.")
     if len(classes) > MOST_CLASSES or (y.dtype.kind == "f" and np.any(classes % 1)):

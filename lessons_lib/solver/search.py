@@ -1,0 +1,96 @@
+"""A point on the loss, and how to move it downhill."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lessons_lib.model import Array
+
+from .design import Design
+from .hessian import Hessian
+from .losses import ManyClasses, TwoClasses, probabilities
+
+LEVEL = 0.1  # a line search ends when this share of the slope is left
+MOST_TRIES = 200  # enough halvings to find the wall that one huge value puts across a line
+
+
+class Search:
+    """theta, which starts at 0, and what follows from it. Each is worked out when first needed."""
+
+    def __init__(self, design: Design, labels: Array, K: int) -> None:
+        self.design, self.K, self.steps = design, K, 0
+        self.targets = ManyClasses(labels) if K > 2 else TwoClasses(labels)
+        self.theta = np.zeros((K if K > 2 else 1, design.n + 1))
+        self.steering: Any = None  # a Hessian, rough or exact, to turn gradients into steps
+        self.unknowns = (K - 1) * (design.n + 1)
+
+    @cached_property
+    def scores(self) -> Array:
+        if self.theta.any():
+            return self.design.scores(self.theta)
+        return np.zeros((len(self.theta), self.design.m), self.design.dtype)
+
+    @cached_property
+    def errors(self) -> Array:
+        return self.targets.errors(self.scores)
+
+    @cached_property
+    def gradient(self) -> Array:
+        """(P - Y) Z / m + penalty * theta."""
+        gradient = self.design.mean(self.errors) + self.design.penalty * self.theta
+        if not np.isfinite(gradient).all():
+            raise FloatingPointError
+        return gradient
+
+    @cached_property
+    def loss(self) -> float:
+        penalty = np.vdot(self.design.penalty * self.theta, self.theta) / 2
+        return self.targets.loss(self.scores) + float(penalty)
+
+    def hessian(self, stride: int = 1, floor: float = 0) -> Hessian:
+        """From every stride-th row, with `floor` as a true class's least p."""
+        design = replace(self.design, X=self.design.X[::stride])
+        P = probabilities(self.scores[:, ::stride])
+        if floor:
+            true = self.targets.labels[::stride], np.arange(design.m)
+            P[true] = np.maximum(P[true], floor)
+        return Hessian(design, P, stride)
+
+    def jump(self, theta: Array) -> None:
+        self.theta = theta
+        for outdated in ("scores", "errors", "gradient", "loss"):
+            vars(self).pop(outdated, None)
+
+    def move(self, step: Array) -> None:
+        """Go along the step to about its lowest point. Trying a length needs only the scores."""
+        change, pull = self.design.scores(step), self.design.penalty * step
+        first = np.vdot(self.gradient, step)
+        # Past the lowest point, a gentle slope is a small rise only if the scores moved little.
+        reach = max(change.max(), -change.min())
+        low, low_slope, high, high_slope, length = 0.0, first, np.inf, np.inf, 1.0
+        for tries in range(MOST_TRIES):
+            scores = change * length
+            scores += self.scores
+            errors = self.targets.errors(scores)
+            slope = np.vdot(errors, change) / self.design.m
+            slope += np.vdot(pull, self.theta + length * step)
+            if abs(slope) <= -LEVEL * first and (slope <= 0 or (length - low) * reach < 1):
+                break
+            if first >= 0 or low >= (1 - np.finfo(scores.dtype).eps) * high:
+                break  # rounding hides the slope
+            if slope < 0:
+                low, low_slope = length, slope
+            else:
+                high, high_slope = length, slope
+            # Aim for where a line through two slopes is zero; on every other try, just halve.
+            if high == np.inf:
+                length *= max(float(first / min(first - slope, first / 4)), 1.1)
+            else:
+                share = max(0.01, low_slope / (low_slope - high_slope) - LEVEL / 4)
+                length = float(low + (high - low) * (0.5 if tries % 2 and tries > 1 else share))
+        else:
+            return
+        self.jump(self.theta + length * step)
+        self.scores, self.errors, self.steps = scores, errors, self.steps + 1
