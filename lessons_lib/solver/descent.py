@@ -14,6 +14,7 @@ from .hessian import inverse_root
 from .search import Search
 
 STALE = 0.5  # the Hessian is estimated afresh when the errors have changed by this share
+SOONEST = 3  # steps; an estimate costs several, so it must serve for this many
 SLOW = 16  # steps; needing more with one Hessian suggests that its sample was too small
 WIDEST = 1024  # columns; if more matter, and rows are few, the diagonal has to do
 GOLDEN = 0.6180339887  # its multiples spread evenly, in step with no pattern in the rows
@@ -73,30 +74,24 @@ class SampledHessian:
         return step - step.mean(axis=0) if len(step) > 1 else step  # softmax ignores what all share
 
 
-def descend(search: Search) -> Iterator[float]:
-    """Step for ever, renewing the steering. Before each step, yield the fall that it promises."""
-    design, K = search.design, len(search.theta)
-    size = max(2000, 3 * design.n)
-    # An estimate of the Hessian that costs more than a step or so must serve for longer.
-    estimate_cost = K * min(size, design.m) * (2 + min(design.n, WIDEST) / 50)
-    costly = estimate_cost > 1.5 * (design.m * (1 + K / 5) + 1e5 / design.n)
-    errors_then = search.errors
-    if search.steering is None:  # the first steps change everything, so do not pay much for them
-        search.steering = SampledHessian(search, 200 if costly else size, diagonal=costly)
-        errors_then = 0 * errors_then if costly else errors_then
-    age, step, last_gradient, last_promise = 0, 0 * search.theta, search.gradient, np.inf
+def descend(search: Search, renew: bool = True) -> Iterator[float]:
+    """Step for ever. Before each step, yield the fall in the loss that it promises."""
+    size = max(2000, 3 * search.design.n)
+    search.steering = search.steering or SampledHessian(search, size)
+    age, errors_then = 0, search.errors
+    step, last_gradient, last_promise = 0 * search.theta, search.gradient, np.inf
     while True:
-        slow = age >= SLOW and size < design.m
-        if slow or (age >= (3 if costly else 1) and _change(errors_then, search.errors) > STALE):
+        slow = age >= SLOW and size < search.design.m
+        if renew and age >= SOONEST and (slow or _change(errors_then, search.errors) > STALE):
             size *= 4 if slow else 1
             search.steering = SampledHessian(search, size)
             age, errors_then, last_promise = 0, search.errors, np.inf
         steered = search.steering.solve(search.gradient)
         promise = float(np.vdot(search.gradient, steered)) / 2
         yield promise
-        # Polak and Ribière's share of the last step keeps this one from undoing it.
+        # A share of the last step (Polak-Ribière's, up to Fletcher-Reeves's) keeps its gain.
         share = np.vdot(search.gradient - last_gradient, steered) / 2 / last_promise
-        step = max(share, 0) * step - steered
+        step = max(min(share, promise / last_promise), 0) * step - steered
         if not np.vdot(search.gradient, step) < 0:
             step = -steered
         last_gradient, last_promise, age = search.gradient, promise, age + 1

@@ -38,6 +38,8 @@ class Design:
 
     def rows(self, rows: Array | slice) -> Array:
         """These rows of Z, without the ones, as a new array."""
+        if not self.centre.any() and np.all(self.scale == 1) and isinstance(rows, np.ndarray):
+            return self.X[rows].astype(self.dtype, copy=False)  # X is Z already, as in `rough`
         Z = np.subtract(self.X[rows], self.centre.astype(self.dtype), dtype=self.dtype)
         Z *= self.scale.astype(self.dtype)
         return Z

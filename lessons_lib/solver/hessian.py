@@ -53,7 +53,7 @@ class Hessian:
     def _matrix(self) -> Array:
         free, n = self.K - 1, self.design.n + 1
         H, within = np.zeros((free * n, free * n)), np.zeros((free, n, n))
-        for rows in row_blocks(self.design.m, free * n, max(IN_CACHE, 512 * free * n)):
+        for rows in row_blocks(self.design.m, free * n, max(IN_CACHE // 2, 4 * H.size)):
             P, Z = self.P[1:, rows], self._columns(rows)
             if free > 1:
                 PZ = (P[:, None] * Z).reshape(free * n, -1)
@@ -82,9 +82,11 @@ class Hessian:
 
     def _columns(self, rows: slice) -> Array:
         """These rows of Z, with their ones, as columns."""
-        Z = self.design.rows(rows)
-        columns = np.ones((self.design.n + 1, len(Z)))
-        columns[:-1] = Z.T
+        design, X = self.design, self.design.X[rows]
+        columns = np.ones((design.n + 1, len(X)))
+        columns[:-1] = X.T  # turned first, since NumPy is slow along short rows
+        columns[:-1] -= design.centre[:, None]
+        columns[:-1] *= design.scale[:, None]
         return columns
 
 

@@ -7,8 +7,6 @@ import numpy as np
 
 from lessons_lib.model import Array
 
-from .design import row_blocks
-
 
 def for_every_class(scores: Array) -> Array:
     """The scores as (K, m), even for two classes."""
@@ -17,49 +15,34 @@ def for_every_class(scores: Array) -> Array:
 
 def probabilities(scores: Array) -> Array:
     """The softmax P, as (K, m)."""
-    scores = for_every_class(scores)
+    if len(scores) == 1:
+        return 1 / (1 + np.exp(scores * [[1], [-1]]))
     P = scores - scores.max(axis=0)
     np.exp(P, out=P)
     P /= P.sum(axis=0)
     return P
 
 
-class TwoClasses:
-    def __init__(self, labels: Array) -> None:
-        self.labels = labels
-        self.sign = 2 * labels.astype(np.float32) - 1
-
-    def errors(self, scores: Array) -> Array:
-        """p - y = -sign / (1 + exp(sign z)), where sign is 1 for label 1 and -1 for label 0."""
-        odds = scores * self.sign
+def errors(scores: Array, labels: Array) -> Array:
+    """P - Y, in the shape of the scores."""
+    if len(scores) == 1:  # p - y = -sign / (1 + exp(sign z)), with sign 1 or -1 by the label
+        sign = 2 * labels.astype(np.int8) - 1
+        odds = scores * sign
         np.exp(odds, out=odds)
-        return np.divide(self.sign, np.subtract(-1, odds, out=odds), out=odds)
-
-    def loss(self, scores: Array) -> float:
-        """The mean of log(1 + exp(-sign z))."""
-        total = 0.0
-        for rows in row_blocks(len(self.sign), 4):
-            margins = scores[0, rows] * self.sign[rows]
-            total += float(np.sum(np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)))
-        return total / len(self.sign)
+        return np.divide(sign, np.subtract(-1, odds, out=odds), out=odds)
+    P, true = probabilities(scores), (labels, np.arange(len(labels)))
+    P[true] = 0
+    P[true] = -P.sum(axis=0)
+    return P
 
 
-class ManyClasses:
-    def __init__(self, labels: Array) -> None:
-        self.labels = labels
-        self.true = labels, np.arange(len(labels))
-
-    def errors(self, scores: Array) -> Array:
-        """P - Y, where the true class's p - 1 is minus the sum of the other p."""
-        P = probabilities(scores)
-        P[self.true] = 0
-        P[self.true] = -P.sum(axis=0)
-        return P
-
-    def loss(self, scores: Array) -> float:
-        """The mean of log(sum of exp(z)) - the true class's z."""
-        shifted = scores - scores.max(axis=0)
-        own = shifted[self.true]
-        others = np.exp(shifted, out=shifted)
-        others[self.true] = 0
-        return float((np.log1p(others.sum(axis=0) + np.expm1(own)) - own).mean(dtype=float))
+def cross_entropy(scores: Array, errors: Array, labels: Array) -> float:
+    """The mean of -log p, for the true class's p, which is 1 less the largest error."""
+    missing = np.abs(errors[0]) if len(errors) == 1 else -errors.min(axis=0)
+    unlikely = np.flatnonzero(missing > 0.99)  # 1 - missing would lose p's digits
+    z = for_every_class(scores[:, unlikely])
+    total = np.sum(np.logaddexp.reduce(z) - z[labels[unlikely], np.arange(len(unlikely))])
+    missing[unlikely] = 0
+    # log1p is three times slower, and only a tiny loss needs it.
+    logs = np.log1p(-missing) if missing.mean() < 0.01 else np.log(1 - missing, out=missing)
+    return float(total - logs.sum()) / len(labels)

@@ -5,7 +5,7 @@ import numpy as np
 from lessons_lib.model import Array
 
 from .design import Design, row_blocks
-from .hessian import Hessian
+from .hessian import WELL_POSED, Hessian
 from .losses import for_every_class, probabilities
 from .search import Search
 
@@ -42,14 +42,15 @@ def penalty_gap(search: Search) -> float:
     Newton's step for the biases leaves a gradient g, and the weights can then gain |g|² / (2 l2).
     """
     design, P = search.design, probabilities(search.scores)
-    rows = len(search.theta)
-    between = P @ P.T * (1 - np.eye(len(P)))
-    H = (np.diag(between.sum(axis=0)) - between)[1:, 1:] / design.m
-    step = -np.linalg.solve(H, search.gradient[1 - len(P) :, -1])
-    if not np.ptp(np.append(0, step)) <= MOST_SHRINK:
+    between = P @ P.T * (1 - np.eye(search.K)) / design.m
+    H = (np.diag(between.sum(axis=0)) - between)[1:, 1:]  # class 0 is held still
+    if not (design.l2 and np.linalg.cond(H) < WELL_POSED):
         return np.inf
-    gradient = search.gradient + design.mean(_change(P, np.append(0, step)[:, None])[-rows:])
-    return float(step @ H @ step) + weights_gap(design, gradient)
+    step = np.append(0, -np.linalg.solve(H, search.gradient[1 - search.K :, -1]))
+    if not np.ptp(step) <= MOST_SHRINK:
+        return np.inf
+    gradient = search.gradient + design.mean(_change(P, step[:, None])[-len(search.theta) :])
+    return float(step[1:] @ H @ step[1:]) + weights_gap(design, gradient)
 
 
 def weights_gap(design: Design, gradient: Array) -> float:
@@ -68,7 +69,7 @@ def separated(search: Search) -> bool:
     It must leave alone each contest, between an example's class and another, that is still open.
     So try the part of theta that does, and reopen each contest that this part fails to win.
     """
-    design, labels = search.design, search.targets.labels
+    design, labels = search.design, search.labels
     if design.l2:
         return False
     contested = probabilities(search.scores) > RULED_OUT
@@ -94,7 +95,7 @@ def _change(P: Array, moves: Array) -> Array:
 
 def _outcomes(search: Search, H: Hessian, direction: Array) -> Array:
     """(K, m): along H's direction, each example's class beats (1), ties (0) or loses to a class."""
-    design, labels = search.design, search.targets.labels
+    design, labels = search.design, search.labels
     theta = H.as_theta(np.where(np.abs(direction) > NOISE * np.abs(direction).max(), direction, 0))
     change, sizes = for_every_class(design.scores(theta)), np.abs(theta).max(axis=0)
     blocks = row_blocks(design.m, design.n)

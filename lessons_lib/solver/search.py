@@ -8,11 +8,11 @@ import numpy as np
 
 from lessons_lib.model import Array
 
+from . import losses
 from .design import Design
 from .hessian import Hessian
-from .losses import ManyClasses, TwoClasses, probabilities
 
-LEVEL = 0.1  # a line search ends when this share of the slope is left
+LEVEL = 0.02  # a line search ends when this share of the slope is left
 MOST_TRIES = 200  # enough halvings to find the wall that one huge value puts across a line
 
 
@@ -20,8 +20,7 @@ class Search:
     """theta, which starts at 0, and what follows from it. Each is worked out when first needed."""
 
     def __init__(self, design: Design, labels: Array, K: int) -> None:
-        self.design, self.K, self.steps = design, K, 0
-        self.targets = ManyClasses(labels) if K > 2 else TwoClasses(labels)
+        self.design, self.labels, self.K, self.steps = design, labels, K, 0
         self.theta = np.zeros((K if K > 2 else 1, design.n + 1))
         self.steering: Any = None  # a Hessian, rough or exact, to turn gradients into steps
         self.unknowns = (K - 1) * (design.n + 1)
@@ -34,7 +33,7 @@ class Search:
 
     @cached_property
     def errors(self) -> Array:
-        return self.targets.errors(self.scores)
+        return losses.errors(self.scores, self.labels)
 
     @cached_property
     def gradient(self) -> Array:
@@ -47,16 +46,20 @@ class Search:
     @cached_property
     def loss(self) -> float:
         penalty = np.vdot(self.design.penalty * self.theta, self.theta) / 2
-        return self.targets.loss(self.scores) + float(penalty)
+        return losses.cross_entropy(self.scores, self.errors, self.labels) + float(penalty)
 
     def hessian(self, stride: int = 1, floor: float = 0) -> Hessian:
         """From every stride-th row, with `floor` as a true class's least p."""
         design = replace(self.design, X=self.design.X[::stride])
-        P = probabilities(self.scores[:, ::stride])
+        P = losses.probabilities(self.scores[:, ::stride])
         if floor:
-            true = self.targets.labels[::stride], np.arange(design.m)
+            true = self.labels[::stride], np.arange(design.m)
             P[true] = np.maximum(P[true], floor)
         return Hessian(design, P, stride)
+
+    def rough(self, stride: int) -> "Search":
+        """A new search on every stride-th row, in float32."""
+        return Search(self.design.rough(stride), self.labels[::stride], self.K)
 
     def jump(self, theta: Array) -> None:
         self.theta = theta
@@ -73,7 +76,7 @@ class Search:
         for tries in range(MOST_TRIES):
             scores = change * length
             scores += self.scores
-            errors = self.targets.errors(scores)
+            errors = losses.errors(scores, self.labels)
             slope = np.vdot(errors, change) / self.design.m
             slope += np.vdot(pull, self.theta + length * step)
             if abs(slope) <= -LEVEL * first and (slope <= 0 or (length - low) * reach < 1):
@@ -86,7 +89,7 @@ class Search:
                 high, high_slope = length, slope
             # Aim for where a line through two slopes is zero; on every other try, just halve.
             if high == np.inf:
-                length *= max(float(first / min(first - slope, first / 4)), 1.1)
+                length *= float(first / min(first - slope, first / 4))
             else:
                 share = max(0.01, low_slope / (low_slope - high_slope) - LEVEL / 4)
                 length = float(low + (high - low) * (0.5 if tries % 2 and tries > 1 else share))

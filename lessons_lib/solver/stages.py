@@ -7,20 +7,21 @@ from itertools import islice
 import numpy as np
 
 from . import proofs
-from .descent import descend
+from .descent import SampledHessian, descend
 from .hessian import Hessian
 from .search import Search
 
 Report = Callable[[float], None]  # hears the fall that each step promises
 
 SMALL = 100_000  # values in X. Up to here, every digit costs next to nothing
-STRIDE = 11  # a prime, so that rows in a repeating order are still sampled fairly
 FREE, CHEAP, BEARABLE = 100, 600, 3000  # unknowns, by what their exact Hessian costs
-NEAR = 1e-3  # a share of the loss within which the slow work of getting close is done
+STRIDE = 9  # a sample is every ninth row, which meets all of ten classes that come in turn
+FIRST_STEPS = 8  # these change everything, so they get few rows and only a diagonal Hessian
+NEAR = 1e-3  # within this share of the lowest loss, the probabilities have mostly settled
 FLOAT32_TOL = 1e-10  # about the finest that float32's gradients can reach
-MOST_QUICK_STEPS, MOST_NEWTON_STEPS = 5000, 300
 HOPELESS = 1e-8  # with less for its own class, a row has a slope but no curvature to steer by
 IDLE_STEPS = 20  # so many in a row without progress mean that rounding has taken over
+MOST_QUICK_STEPS, MOST_NEWTON_STEPS = 5000, 300
 
 
 class Separable(Exception):
@@ -34,7 +35,7 @@ def minimise(search: Search, tol: float, report: Report) -> float:
         with contextlib.suppress(FloatingPointError, np.linalg.LinAlgError):  # beyond float32
             _head_start(search, tol, report)
     if large or search.unknowns > FREE:
-        with contextlib.suppress(np.linalg.LinAlgError):
+        with contextlib.suppress(FloatingPointError, np.linalg.LinAlgError):
             for aim in (tol, tol / 10, tol / 1000):  # a proof can fall short of what was expected
                 arrived = _approach(search, aim, report)
                 if proofs.wholly_separated(search):
@@ -44,32 +45,35 @@ def minimise(search: Search, tol: float, report: Report) -> float:
                     return gap
                 if not arrived:
                     break
-    return _newton(search, tol, report) if search.unknowns <= BEARABLE else gap
+    return _newton(search, report) if search.unknowns <= BEARABLE else gap
 
 
 def _head_start(search: Search, tol: float, report: Report) -> None:
     """Go most of the way in float32, on a sample of the rows if that has plenty of every class."""
-    design, labels = search.design, search.targets.labels
-    counts = np.bincount(labels[::STRIDE], minlength=search.K)
-    stride = STRIDE if counts.min() >= 20 * design.n else 1
-    rough, aim = design.rough(stride), max(0.8 * tol, FLOAT32_TOL)
+    design = search.design
+    stride = STRIDE if _rarest_in_sample(search) >= 20 * design.n else 1
+    ahead, aim = search.rough(stride), max(0.8 * tol, FLOAT32_TOL)  # 0.8: room for its rounding
     if stride > 1 or not design.l2:  # a slight ridge gives separable rows an optimum too
-        rough.penalty, aim = design.penalty + np.append(np.full(design.n, 0.003 / rough.m), 0), NEAR
-    ahead = Search(rough, labels[::stride], search.K)
+        ridge = np.append(np.full(design.n, 0.003 / ahead.design.m), 0)
+        ahead.design.penalty, aim = design.penalty + ridge, NEAR
+    if ahead.design.X.size > 3 * SMALL and _rarest_in_sample(ahead) >= 10:
+        first = ahead.rough(STRIDE)
+        first.steering = SampledHessian(first, 200, diagonal=True)
+        list(islice(descend(first, renew=False), FIRST_STEPS))
+        ahead.jump(first.theta)
     _approach(ahead, aim, report)
     search.jump(ahead.theta)
     search.steps, search.steering = ahead.steps, ahead.steering
     if stride > 1 and _affordable(search):  # this one can both steer and prove
-        search.steering = search.hessian(stride)
+        search.steering = search.hessian(_proof_stride(search))
 
 
 def _approach(search: Search, aim: float, report: Report) -> bool:
     """Take quick steps until a proof of `aim` seems in reach, or they stop paying. Say which."""
     design, unknowns = search.design, search.unknowns
-    # Go on for about as long as Newton's method would take instead.
-    patience = 30 + unknowns // 4 + 3 * unknowns**2 // design.m
-    patience = min(patience, MOST_QUICK_STEPS) if unknowns <= BEARABLE else MOST_QUICK_STEPS
-    looseness = _proof_stride(search) if unknowns <= CHEAP or not design.l2 else np.inf
+    newtons_cost = 30 + unknowns // 4 + 3 * unknowns**2 // design.m  # in quick steps, roughly
+    patience = min(newtons_cost if unknowns <= BEARABLE else MOST_QUICK_STEPS, MOST_QUICK_STEPS)
+    looseness = _proof_stride(search) if _affordable(search) or not design.l2 else np.inf
     loss, least, idle = np.log(search.K), np.inf, 0
     for promise in islice(descend(search), patience):
         report(promise)
@@ -84,32 +88,20 @@ def _approach(search: Search, aim: float, report: Report) -> bool:
     return False
 
 
-def _proof_stride(search: Search) -> int:
-    """STRIDE, if that leaves three rows for each column."""
-    return STRIDE if search.design.m > 3 * STRIDE * search.design.n else 1
-
-
-def _affordable(search: Search) -> bool:
-    """Is a sample's exact Hessian worth its cost? Without a penalty, there is no other proof."""
-    return search.unknowns <= (CHEAP if search.design.l2 else BEARABLE)
-
-
 def _quick_proof(search: Search, target: float) -> float:
+    """The gap, by the cheapest proof that may reach the target."""
     if not _affordable(search) or proofs.weights_gap(search.design, search.gradient) <= target:
-        return proofs.penalty_gap(search) if search.design.l2 else np.inf
-    if (
-        isinstance(search.steering, Hessian)
-        and (gap := proofs.newton_gap(search, search.steering)) <= target
-    ):
+        return proofs.penalty_gap(search)
+    at_hand = search.steering
+    if isinstance(at_hand, Hessian) and (gap := proofs.newton_gap(search, at_hand)) <= target:
         return gap
     return proofs.newton_gap(search, search.hessian(_proof_stride(search)))
 
 
-def _newton(search: Search, tol: float, report: Report) -> float:
-    """Newton's method on every row, which no scale, stray value or rare column misleads."""
-    if not search.loss <= np.log(search.K):  # a row outside the sample has spoilt the head start
+def _newton(search: Search, report: Report) -> float:
+    """Newton's method on every row, which no stray value misleads. Every digit comes cheap."""
+    if not search.loss <= np.log(search.K):  # a row that the samples missed has spoilt the start
         search.jump(np.zeros_like(search.theta))
-    tol = min(tol, 1e-12)  # each step doubles the digits, so these come cheap
     least_loss, least_promise, idle = np.inf, np.inf, 0
     for _ in range(MOST_NEWTON_STEPS):
         hessian = steering = search.hessian()
@@ -122,12 +114,26 @@ def _newton(search: Search, tol: float, report: Report) -> float:
             raise Separable
         idle = 0 if promise < least_promise / 2 or loss < least_loss else idle + 1
         least_loss, least_promise = min(loss, least_loss), min(promise, least_promise)
-        if promise <= tol * loss or idle > 1:
+        gap = np.inf
+        if promise <= proofs.ROUNDING * loss or idle > IDLE_STEPS:
             gap = proofs.newton_gap(search, hessian)
-            if search.design.l2 and not gap <= tol * loss:
-                gap = np.fmin(gap, proofs.penalty_gap(search))
-            if gap <= max(tol, proofs.ROUNDING) * loss or idle > IDLE_STEPS:
-                return gap
-        search.move(step)
+            gap = proofs.penalty_gap(search) if gap == np.inf else gap
+        search.move(step)  # only downhill, so the gap still holds
+        if gap <= proofs.ROUNDING * loss or idle > IDLE_STEPS:
+            break
         search.jump(search.theta)  # with huge values in X, moved scores gather rounding errors
-    return np.inf
+    return gap
+
+
+def _rarest_in_sample(search: Search) -> int:
+    return np.bincount(search.labels[::STRIDE], minlength=search.K).min()
+
+
+def _affordable(search: Search) -> bool:
+    """Is a sample's exact Hessian worth its cost? Without a penalty, there is no other proof."""
+    return search.unknowns <= (CHEAP if search.design.l2 else BEARABLE)
+
+
+def _proof_stride(search: Search) -> int:
+    """Longer for a costlier Hessian, but leaving three rows for each unknown."""
+    return max(1, min(max(STRIDE, search.unknowns // 16), search.design.m // (3 * search.unknowns)))
