@@ -91,7 +91,7 @@ def _clean(name: str, value: Any) -> Any:
     if name in LEAST and not (isinstance(value, int | np.integer) and value >= LEAST[name]):
         raise ValueError(f"{name} must be a whole number, at least {LEAST[name]}; got {value!r}.")
     if name == "start" and value is not None:
-        if not np.iterable(value) or len(value) != 2:
+        if not isinstance(value, tuple | list | np.ndarray) or len(value) != 2:
             raise ValueError("start must be a pair (w, b).")
         return _clean("w", value[0]).copy(), _clean("b", value[1])
     if name not in (*VECTORS, "X", "z", "b", "lr"):
