@@ -99,8 +99,8 @@ DEFINITIONS = [
     # The interval, whose coverage lesson 07 simulates
     r"\hat{a} \pm 1.96 \sqrt{\hat{a} (1 - \hat{a}) / m}",
     # What the workbooks' exercises define
-    r"L = \frac1m \sum_{i=1}^{m} c_i \ell_i",
-    r"f = \frac1m \mathbf{1}^\top (r \odot r)",
+    r"L = \frac1m \sum_{i=1}^{m} r_i \ell_i",
+    r"f = \frac1m \mathbf{1}^\top (u \odot u)",
     r"v \leftarrow \beta v + \frac{\partial L}{\partial w} \qquad w \leftarrow w - \eta v",
     r"F_1 = \frac{2 \times \text{precision} \times \text{recall}}{\text{precision} + \text{recall}}",
     r"u = ax \qquad h = \sigma(u) \qquad z = wh + b",
