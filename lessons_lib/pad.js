@@ -45,7 +45,8 @@ const PAGE = `
     <div>${WORDS.paper}<canvas class="paper" width="560" height="560" tabindex="0"
       role="application" aria-label="${WORDS.help}"></canvas></div>
     <div>${WORDS.seen}<canvas class="seen" width="${SIDE}" height="${SIDE}"></canvas></div>
-    <div><span class="voters"></span><canvas class="votes" width="${SIDE}" height="${SIDE}"></canvas>
+    <div><span class="voters"></span>
+      <canvas class="votes" width="${SIDE}" height="${SIDE}"></canvas>
       <div class="sum"></div></div>
     <div><div class="answer" role="status"></div><div class="bars"></div></div>
   </div>
@@ -94,7 +95,9 @@ function boxed(strokes) {
   const [left, right, top, bottom] = [xs, ys].flatMap((v) => [Math.min(...v), Math.max(...v)]);
   const scale = (BOX - PEN) / Math.max(right - left, bottom - top, 1);
   const fit = (value, low, high) => SIDE / 2 + scale * (value - (low + high) / 2);
-  return strokes.map((stroke) => stroke.map(([x, y]) => [fit(x, left, right), fit(y, top, bottom)]));
+  return strokes.map((stroke) =>
+    stroke.map(([x, y]) => [fit(x, left, right), fit(y, top, bottom)]),
+  );
 }
 
 function moved(pixels, [dx, dy]) {
@@ -105,8 +108,12 @@ function moved(pixels, [dx, dy]) {
 }
 
 function centred(pixels) {
-  const mean = (axis) => total(pixels.map((ink, index) => ink * place(index)[axis])) / total(pixels);
-  return moved(pixels, [0, 1].map((axis) => Math.round(MIDDLE - mean(axis))));
+  const mean = (axis) =>
+    total(pixels.map((ink, index) => ink * place(index)[axis])) / total(pixels);
+  return moved(
+    pixels,
+    [0, 1].map((axis) => Math.round(MIDDLE - mean(axis))),
+  );
 }
 
 // From pixels to the page.
@@ -132,8 +139,8 @@ function read(pixels, { weights, biases }) {
 function paint(canvas, values, colours, limit = 1) {
   const context = canvas.getContext("2d");
   const size = canvas.width / SIDE;
-  context.reset();
-  context.scale(size, size);
+  context.setTransform(size, 0, 0, size, 0, 0);
+  context.clearRect(0, 0, SIDE, SIDE);
   values.forEach((value, index) => {
     context.fillStyle = colours[Number(value > 0)];
     context.globalAlpha = Math.min(Math.abs(value) / limit, 1);
@@ -155,7 +162,9 @@ function trace(context, strokes) {
 
 function bar(name, probability, colour) {
   const row = Object.assign(document.createElement("div"), { className: "bar" });
-  const [label, length, figure] = [0, 1, 2].map(() => row.appendChild(document.createElement("span")));
+  const [label, length, figure] = [0, 1, 2].map(() =>
+    row.appendChild(document.createElement("span")),
+  );
   label.textContent = name;
   Object.assign(length.style, { width: `${100 * probability}%`, background: colour });
   figure.textContent = `${(100 * probability).toFixed(1)}%`;
@@ -191,8 +200,8 @@ export function mount(element, settings, save = () => {}) {
   let pointer = null; // the one that is drawing, so that a second finger adds no line
 
   function pixels() {
-    if (strokes.length) return centre.checked ? centred(rasterised(boxed(strokes))) : rasterised(strokes);
-    return centre.checked ? example : moved(example, shift);
+    if (!strokes.length) return centre.checked ? example : moved(example, shift);
+    return centre.checked ? centred(rasterised(boxed(strokes))) : rasterised(strokes);
   }
 
   function refresh() {

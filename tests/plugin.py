@@ -5,6 +5,7 @@ import re
 from itertools import groupby
 from pathlib import Path
 
+import matplotlib
 import pytest
 from nbformat.v4 import new_code_cell, new_output
 from nbval.plugin import IPyNbCell
@@ -17,6 +18,10 @@ MOVE_CONTROLS = (Path(__file__).parent / "move_controls.py").read_text(encoding=
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+
+
+def pytest_configure():
+    matplotlib.use("agg")  # on Windows and macOS, a figure in a test would open a window
 
 
 def pytest_sessionfinish(session):

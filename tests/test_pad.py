@@ -2,13 +2,10 @@
 
 import json
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
 from lessons_lib import pad, sliders
-
-plt.switch_backend("agg")  # Windows would open a window
 
 HALF = np.full(784, 0.5)
 

@@ -10,8 +10,6 @@ from PIL import Image
 
 from lessons_lib import sliders
 
-plt.switch_backend("agg")  # Windows would open a window
-
 
 def draw(ax, height):
     ax.bar_label(ax.bar([0], [height], color="red"))
@@ -46,6 +44,12 @@ def test_a_failed_drawing_says_so_in_place_of_the_picture_and_the_next_one_is_cl
     assert "<img" not in explorer.view.value
     control.value = 2
     assert explorer.view.value == before
+
+
+def test_a_first_drawing_that_fails_raises_in_the_cell():
+    plt.subplots()
+    with pytest.raises(ValueError, match="too tall"):
+        sliders.explore(draw, "A bar.", height=sliders.steps("height", [1, 9], start=9))
 
 
 @pytest.mark.parametrize("count", [0, 3, 1000])

@@ -2,15 +2,12 @@
 
 import json
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
 from lessons_lib import datasets, pad, sliders
 from lessons_lib.solver import fit
 from tools.browser import chromium_page, draw
-
-plt.switch_backend("agg")  # Windows would open a window
 
 
 def arc(x, y, width, height, start=0, end=360):
