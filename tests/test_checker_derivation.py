@@ -183,5 +183,5 @@ def test_a_line_is_typeset_as_it_was_read(typed, expected):
 
 
 def test_the_two_products_of_arrays_look_different():
-    (tree,) = sides("X.T @ p * y")
-    assert latex(tree, set(ast.walk(tree))) == r"\left(X^\top \, p\right) \odot y"
+    (tree,) = sides("X.T @ p * y * z")
+    assert latex(tree, set(ast.walk(tree))) == r"\left(X^\top \, p\right) \odot y \odot z"

@@ -18,6 +18,8 @@ from .verdict import Verdict
 
 MOST_LINES, LONGEST_LINE = 100, 500
 TOLERANCE = 1e-4  # well above the inexactness of a derivative by central differences
+# The class asks for typesetting even on a page that turns it off by default, as the book does.
+WORKING = '<div class="mathjax_process" style="overflow-x: auto">'
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -204,5 +206,5 @@ def _lay_out(verdict: Verdict, lines: list[str], typeset: list[str]) -> None:
         rows.append(f"{number:>2}  {word}  {line}")
         paragraphs.append(f'<p style="margin: 0.7em 0">{number}&ensp;{mark}&emsp;{shown}</p>')
     numbers = verdict.evidence and f"<pre>{html.escape(verdict.evidence)}</pre>"
-    verdict.evidence_html = f'<div style="overflow-x: auto">{"".join(paragraphs)}</div>{numbers}'
+    verdict.evidence_html = f"{WORKING}{''.join(paragraphs)}</div>{numbers}"
     verdict.evidence = "\n".join([*rows, verdict.evidence]).rstrip()

@@ -33,7 +33,9 @@ def _typeset(node: ast.expr, arrays: set[ast.expr]) -> tuple[str, int]:
             between = "+" if isinstance(sign, ast.Add) else "-"
             return f"{part(left)} {between} {part(right, ENTRYWISE)}", SUM
         case ast.BinOp(left, ast.Mult(), right) if {left, right} <= arrays:
-            return rf"{part(left, FRACTION)} \odot {part(right, FRACTION)}", ENTRYWISE
+            is_run = isinstance(left, ast.BinOp) and isinstance(left.op, ast.Mult)
+            first = part(left, ENTRYWISE if is_run else FRACTION)
+            return rf"{first} \odot {part(right, FRACTION)}", ENTRYWISE
         case ast.BinOp(ast.UnaryOp(ast.USub(), left), ast.Mult() | ast.Div() as sign, right):
             return f"-{part(ast.BinOp(left, sign, right), ENTRYWISE)}", SUM
         case ast.BinOp(left, ast.Mult() | ast.MatMult() as sign, right):
