@@ -10,6 +10,7 @@ from typing import Any
 
 from jupyter_client import AsyncKernelManager
 from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_core.utils import ensure_event_loop
 from nbclient.exceptions import CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
@@ -20,6 +21,7 @@ from .notebook import Notebook, checked_in
 
 EXAMINER = Path(__file__).with_name("examiner.py")
 START_SECONDS = 120  # for the imports, which are not the student's doing
+RETRIES = 2  # when no student's cell is to blame, as when another program took a kernel's port
 LONGEST_SOCKET_FOLDER = 90  # bytes; macOS allows a socket's whole path 103
 QUIET = logging.Logger("nbgrader", logging.CRITICAL)  # a student's failure is no news here
 KERNEL_OPTIONS = ["--HistoryManager.hist_file=:memory:"]
@@ -47,11 +49,16 @@ def run(notebook: Notebook, assignment: Assignment, timeout: int) -> NotebookNod
     Raises ChildProcessError if there is no cell to blame.
     """
     examined = new_notebook(cells=_cells(notebook, assignment))
+    ensure_event_loop(prefer_selector_loop=True)  # on Windows, ZeroMQ warns of any other
+    retries = RETRIES
     while culprit := _run_once(examined, assignment, timeout):
-        if "instead" not in culprit.metadata:
+        if "instead" in culprit.metadata:
+            culprit.source = culprit.metadata.pop("instead")
+            culprit.metadata["left_out"] = True
+        elif retries:
+            retries -= 1
+        else:
             raise ChildProcessError
-        culprit.source = culprit.metadata.pop("instead")
-        culprit.metadata["left_out"] = True
     for output in examined.cells[0].outputs:
         if output.output_type == "error":  # no student's code has run, so none takes the blame
             raise SystemExit(f"Marking could not start: {output.ename}: {output.evalue}")
@@ -94,6 +101,7 @@ def _run_once(examined: NotebookNode, assignment: Assignment, timeout: int) -> N
             shutil.copyfile(path, folder / path.name)
         runner = Runner(
             timeout_func=lambda cell: START_SECONDS if "patient" in cell.metadata else timeout,
+            startup_timeout=START_SECONDS,
             extra_arguments=KERNEL_OPTIONS,
             shutdown_kernel="immediate",
             record_timing=False,
