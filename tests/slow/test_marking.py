@@ -283,7 +283,9 @@ def test_the_workbooks_go_through_plain_nbgrader_as_they_are(tmp_path):
     assert float(row["score"]) == 2
 
     # These are the files as issued, so this also finds a committed workbook that was written in.
+    stub = "# YOUR CODE HERE\nraise NotImplementedError()"  # nbgrader has no other for a derivation
     for solution in SOLUTIONS:
         theirs = read(tmp_path / "release" / "course" / solution.name)
         ours = read(EXERCISES / solution.name)
-        assert [cell.source for cell in ours.cells] == [cell.source for cell in theirs.cells]
+        sources = [cell.source.replace("# YOUR DERIVATION HERE", stub) for cell in ours.cells]
+        assert sources == [cell.source for cell in theirs.cells]

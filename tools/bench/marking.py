@@ -31,7 +31,7 @@ KINDS = {
     "syntax error": ("return 1 / (1 + np.exp(-z)", 2, "SyntaxError"),
     "kills the kernel": ("import os; os._exit(1)", 2, "stopped Python"),
     "calls exit()": ("exit()", 2, "stopped Python"),
-    "endless function": ("while True: pass", 2, "never ends"),
+    "endless function": ("while True: pass", 2, "was stopped"),
     "endless cell": (RIGHT["sigmoid"] + "\nwhile True: pass", 3, "ran out of time"),
     "ignores interrupts": ("return sum(range(10**15))", 2, "never ended"),
 }

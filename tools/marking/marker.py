@@ -20,7 +20,8 @@ from .students import Student, Unmarkable, Work
 from .summary import Line, summarise
 
 COLUMNS = ["student", "file", "workbook", "mark", "out_of", "feedback"]
-KERNELS = min(os.cpu_count() or 1, 8)  # at once; each needs about 100 MB
+# One more than the cores, since a kernel spends some time waiting. Each needs 100 MB or more.
+KERNELS = min((os.cpu_count() or 1) + 1, 8)
 
 
 def mark_class(students: list[Student], output: Path, timeout: int) -> list[Row]:

@@ -27,6 +27,8 @@ QUIET = logging.Logger("nbgrader", logging.CRITICAL)  # a student's failure is n
 KERNEL_OPTIONS = ["--HistoryManager.hist_file=:memory:"]
 # Several kernels run at once, so each keeps to one core, and none opens a window.
 KERNEL_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg"}
+# A `!pip install` left over from Colab must not change what the rest of the class runs on.
+KERNEL_ENVIRONMENT |= {"PIP_DRY_RUN": "1", "PIP_NO_INDEX": "1"}
 
 
 class Runner(Execute):
