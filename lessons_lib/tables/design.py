@@ -183,12 +183,9 @@ class Design:
             rows = ~(np.abs(self.values(table, name)) <= LARGEST) & (problems == "")
             found = find_column(table, name)
             unit = notation_of(table, found).unit
-            if name in self.levels:
-                fault = "was not in training"
-            elif ours := self.notations[name].unit:
-                fault = f"is not a number in {ours}"
-            else:
-                fault = "is not a plain number, as in training"
+            fault = "was not in training"
+            if name not in self.levels:
+                fault = f"is not a number in {self.notations[name].unit or 'the units of training'}"
             gaps = missing_words(table)
             problems[rows] = [
                 f"{name} is missing"
