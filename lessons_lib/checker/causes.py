@@ -1,8 +1,8 @@
 """Name a cause only when a known mistake or an experiment has shown it."""
 
 import inspect
+import re
 import tomllib
-import traceback
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from .language import _
-from .running import NeverEnds, Run, run, same
-from .source import unused_parameters
+from .running import Run, length, own_frames, run, same
+from .source import is_stub, unused_parameters
 
 if TYPE_CHECKING:
     from .exercise import Exercise
@@ -21,17 +21,20 @@ WORDS = tomllib.loads(Path(__file__).with_name("causes.toml").read_text(encoding
 FEWEST_NUMBERS = 3  # fewer than this can share a ratio by chance
 SCALES = {  # by the constant and the power of m
     (1.0, 0): [],
+    (0.0, 0): ["always-zero"],
     (-1.0, 0): ["sign-flipped"],
     (1.0, 1): ["sum-for-mean"],
     (1.0, -1): ["divided-by-m-twice"],
     (-1.0, 1): ["sign-flipped", "sum-for-mean"],
     (-1.0, -1): ["sign-flipped", "divided-by-m-twice"],
 }
-ERRORS = {
-    NotImplementedError: "stub-left-in",
-    NeverEnds: "never-ends",
-    RecursionError: "endless-recursion",
-    SystemExit: "exits",
+OF_AN_UPDATE = {"sign-flipped": "ascent", "always-zero": "not-updated"}
+ERRORS = {  # those that can be put in plainer words
+    "never-ends": "^NeverEnds",
+    "endless-recursion": "^RecursionError",
+    "exits": "^SystemExit",
+    "scalars-only": "truth value of an array|arrays can be converted to Python",
+    "sequence-in-arithmetic": "multiply sequence by non-int|unsupported operand.*'(tuple|list)'",
 }
 
 
@@ -41,20 +44,28 @@ class Cause(NamedTuple):
     section: str = ""
 
 
+NOT_ATTEMPTED = Cause("not-attempted", "")
+
+
 def cause(kind: str, **details: Any) -> Cause:
     return Cause(kind, _(WORDS[kind]).format(**details))
 
 
-def error_cause(error: BaseException) -> Cause:
+def error_cause(function: Callable, error: BaseException) -> Cause:
     """The error in plain words. What led to it is left to the search for an edit."""
+    own = [frame.f_code for frame, line in own_frames(function, error)]
+    if isinstance(error, NotImplementedError) and own:
+        if own[-1] is not own[0]:
+            return cause("helper-not-written", helper=own[-1].co_name)
+        return NOT_ATTEMPTED if is_stub(function) else cause("stub-left-in")
     if isinstance(error, NameError) and error.name:
         return cause("undefined-name", missing=error.name)
-    # float() fails in the same words as math.exp, but often for want of a sum.
-    names = [frame.f_code.co_names for frame, line in traceback.walk_tb(error.__traceback__)][-1]
-    converted = "arrays can be converted to Python" in str(error) and "float" not in names
-    if converted or "truth value of an array" in str(error):
-        return cause("scalars-only")
-    return cause(ERRORS.get(type(error), "raises-an-error"))
+    text = f"{type(error).__name__}: {error}"
+    if own and "float" in own[-1].co_names:  # it fails like math.exp, but often for want of a sum
+        text = text.replace("arrays can be converted", "")
+    return cause(
+        next((kind for kind in ERRORS if re.search(ERRORS[kind], text)), "raises-an-error")
+    )
 
 
 class Inquiry:
@@ -91,23 +102,23 @@ class Inquiry:
         return [] if steady else [cause("remembers-between-calls")]
 
     def _integers(self) -> list[Cause]:
-        def passes_with(kinds: str, one: Run) -> bool:
+        def passes_as(wider: type, kinds: str, one: Run) -> bool:
             arguments = tuple(
-                a.astype(float) if isinstance(a, np.ndarray) and a.dtype.kind in kinds else a
+                a.astype(wider) if isinstance(a, np.ndarray) and a.dtype.kind in kinds else a
                 for a in one.case.arguments
             )
             case = replace(one.case, arguments=arguments, may_raise=False)
             return run(self.function, case).passed
 
-        for kinds, name in (("u", "uint8-wraps-round"), ("iu", "integer-buffer")):
-            if all(passes_with(kinds, one) for one in self.runs if not one.passed):
+        for wider, kinds, name in (int, "u", "uint8-wraps-round"), (float, "iu", "integer-buffer"):
+            if all(passes_as(wider, kinds, one) for one in self.runs if not one.passed):
                 return [cause(name)]
         return []
 
     def _form(self) -> list[Cause]:
         failed, parts = self.failed, ", ".join(self.exercise.parts)
         if failed.error:
-            return [error_cause(failed.error)]
+            return [error_cause(self.function, failed.error)]
         if failed.returned is None:
             return [cause("returns-nothing")]
         several = len(self.exercise.parts) > 1
@@ -117,37 +128,47 @@ class Inquiry:
         return [cause("swapped-results", parts=parts)] if swapped else []
 
     def _known(self) -> list[Cause]:
-        def reproduces(wrong: Callable, one: Run) -> bool:
-            known = run(wrong, one.case)
-            if one is self.failed and known.passed:  # the learner is close, but not through this
-                return False
-            if not known.got or all(np.isfinite(part).all() for part in known.got):
-                return bool(known.got) and _alike(known.got, one.got)
-            # Any slip can give NaN, so it counts only at an edge, and with the same warnings.
-            finite = [[np.where(np.isfinite(p), p, np.nan) for p in r.got] for r in (known, one)]
-            return bool(one.case.about) and _alike(*finite) and _events(known) <= _events(one)
-
+        """The first known mistake that gives the same numbers in each part that is wrong."""
         telling = [one for one in self.runs if one is self.failed or not one.case.about]
+        if not all(one.got for one in telling):
+            return []
+        rights = np.all([one.right_parts() for one in telling], axis=0)
+        wrong = np.flatnonzero(~rights).tolist()
         for mistake in self.exercise.mistakes:
-            if all(reproduces(mistake.function, one) for one in telling):
-                return [Cause(mistake.name, _(mistake.message), mistake.section)]
+            if all(self._reproduces(mistake.function, one, wrong) for one in telling):
+                message = _(mistake.message)
+                if rights.any():
+                    parts = ", ".join(self.exercise.parts[k] for k in wrong)
+                    message = _("In {parts}: {message}").format(parts=parts, message=message)
+                return [Cause(mistake.name, message, mistake.section)]
         return []
+
+    def _reproduces(self, mistake: Callable, one: Run, parts: list[int]) -> bool:
+        known = run(mistake, one.case)
+        if not known.got or (one is self.failed and known.passed):
+            return False
+        theirs, ours = ([result.got[k] for k in parts] for result in (one, known))
+        if all(np.isfinite(part).all() for part in ours):
+            return _alike(theirs, ours)
+        # Any slip can give NaN, so it counts only at an edge, and with the same warnings.
+        finite = [[np.where(np.isfinite(p), p, np.nan) for p in got] for got in (theirs, ours)]
+        return bool(one.case.about) and _alike(*finite) and _events(known) <= _events(one)
 
     def _scale(self) -> list[Cause]:
         """The parts that are always the right ones times a constant and a power of m."""
         shapes = ([[part.shape for part in p] for p in (r.got, r.case.expected)] for r in self.runs)
         if self.failed.case.about or any(got != expected for got, expected in shapes):
             return []
-        lengths = np.array([list(map(_length, one.case.arguments)) for one in self.runs], float)
-        place = lengths.sum(axis=0).argmax()
+        place = self.exercise.longest
+        sizes = np.array([length(one.case.arguments[place]) for one in self.runs], float)
         found = []
         for k, part in enumerate(map(_, self.exercise.parts)):
             got = np.concatenate([np.ravel(one.got[k] - one.case.starts[k]) for one in self.runs])
             right = [np.ravel(one.case.expected[k] - one.case.starts[k]) for one in self.runs]
-            factor, power = _factor_and_power(got, right, lengths[:, place])
+            factor, power = _factor_and_power(got, right, sizes)
             kinds = SCALES.get((factor, power), ["wrong-scale" if power else "constant-factor"])
             if self.exercise.is_update:
-                kinds = [kind.replace("sign-flipped", "ascent") for kind in kinds]
+                kinds = [OF_AN_UPDATE.get(kind, kind) for kind in kinds]
                 part = _("change in {part}").format(part=part)
             formula = f"{factor:g}" + ("", " × m", " / m")[power]
             longest = self.exercise.parameters[place]
@@ -171,16 +192,14 @@ class Inquiry:
 
 def _factor_and_power(got: np.ndarray, right: list, sizes: np.ndarray) -> tuple[float, int]:
     """The c and k for which got = c * size**k * right in every example; (1, 0) if none fit."""
+    if not got.any() and any(values.any() for values in right):
+        return 0, 0
     for power in (0, 1, -1):
         scaled = np.concatenate([values * size**power for values, size in zip(right, sizes)])
         factor = got @ scaled / (scaled @ scaled)
         if np.count_nonzero(got) >= FEWEST_NUMBERS and same(got / factor, scaled):
             return float(f"{factor:.4g}"), power
     return 1, 0
-
-
-def _length(value: Any) -> int:
-    return len(value) if isinstance(value, list) or getattr(value, "shape", None) else 0
 
 
 def _alike(these: list, those: list) -> bool:

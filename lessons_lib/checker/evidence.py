@@ -9,7 +9,7 @@ import numpy as np
 
 from .language import _
 from .repair import Mark
-from .running import NeverEnds, Run, home_of
+from .running import NeverEnds, Run, own_frames
 
 if TYPE_CHECKING:
     from .exercise import Exercise
@@ -60,10 +60,9 @@ def call_rows(exercise: "Exercise", function: Callable, failed: Run) -> Rows:
 def error_rows(function: Callable, error: BaseException) -> Rows:
     """The last of the learner's own lines that was running, and the error."""
     rows: Rows = []
-    for frame, number in traceback.walk_tb(error.__traceback__):
-        if frame.f_globals is home_of(function):
-            text = linecache.getline(frame.f_code.co_filename, number or 0).strip()
-            rows = [(_("your line {number}").format(number=number), text or frame.f_code.co_name)]
+    for frame, number in own_frames(function, error)[-1:]:
+        text = linecache.getline(frame.f_code.co_filename, number).strip()
+        rows.append((_("your line {number}").format(number=number), text or frame.f_code.co_name))
     if not isinstance(error, NeverEnds):
         rows.append((_("error"), "".join(traceback.format_exception_only(error)).strip()))
     return rows

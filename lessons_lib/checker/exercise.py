@@ -7,8 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from .judging import judge_challenge, judge_function
-from .running import TOLERANCE, Case, as_parts
+from .running import TOLERANCE, Case, as_parts, length
 from .verdict import Verdict
 
 
@@ -49,6 +51,11 @@ class Exercise:
         return list(inspect.signature(self.reference).parameters)
 
     @functools.cached_property
+    def longest(self) -> int:
+        """The place of the longest argument, whose length is taken as the number of examples."""
+        return int(np.argmax(np.sum([list(map(length, one)) for one in self.examples], axis=0)))
+
+    @functools.cached_property
     def cases(self) -> list[Case]:
         """The examples, smallest first, and then the edges, each with its right result."""
         if not self.examples or not all(isinstance(one, tuple) for one in self.examples):
@@ -69,7 +76,7 @@ class Exercise:
 
 @dataclass(frozen=True, kw_only=True)
 class Challenge:
-    """A function with no one right result, which passes when `measure` scores it high enough."""
+    """A function with no one right result, which passes when `measure` scores it well enough."""
 
     measure: Callable[[Callable], float]
     at_least: float

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .causes import Cause, Inquiry, cause, error_cause
+from .causes import NOT_ATTEMPTED, Cause, Inquiry, cause, error_cause
 from .evidence import Rows, call_rows, error_rows, marked_lines, table
 from .language import _
 from .repair import Repair, find_repair
-from .running import Run, run
-from .source import is_stub
+from .running import Run, own_frames, run
 from .verdict import Verdict
 
 if TYPE_CHECKING:
@@ -31,11 +30,10 @@ def judge_function(name: str, exercise: "Exercise", function: Any) -> Verdict:
     _debug(function, [one for one in [failed, *runs] if one and one.heard.paused])
     if failed is None:
         return Verdict(name=name, right=True, advice=_remarks(runs))
-    if isinstance(runs[0].error, NotImplementedError) and is_stub(function):
-        return Verdict(name=name, mistake="not-attempted", section=exercise.section)
-
     with np.errstate(all="ignore"):
         found = Inquiry(exercise, function, runs).causes()
+    if NOT_ATTEMPTED in found:
+        return _rejection(name, exercise.section, found, [])
     repair = find_repair(exercise, function, failed, deadline)
     verdict = _rejection(name, exercise.section, found, call_rows(exercise, function, failed))
     if failed.case.about:
@@ -58,11 +56,13 @@ def judge_challenge(name: str, challenge: "Challenge", function: Any) -> Verdict
     try:
         score = challenge.measure(function)
     except (Exception, SystemExit) as error:
-        if isinstance(error, NotImplementedError) and is_stub(function):
-            return Verdict(name=name, mistake="not-attempted", section=challenge.section)
-        return _rejection(
-            name, challenge.section, [error_cause(error)], error_rows(function, error)
+        found = (
+            error_cause(function, error)
+            if own_frames(function, error)
+            else cause("cannot-be-scored")
         )
+        rows = [] if found == NOT_ATTEMPTED else error_rows(function, error)
+        return _rejection(name, challenge.section, [found], rows)
     right = bool(score >= challenge.at_least)
     report = _(challenge.report).format(score=score, goal=challenge.at_least)
     return Verdict(
@@ -123,6 +123,6 @@ def _rejection(name: str, section: str, found: list[Cause], rows: Rows) -> Verdi
         name=name,
         mistake="+".join(dict.fromkeys(one.name for one in found)) or None,
         section=next((one.section for one in found if one.section), section),
-        advice=[one.message for one in found],
+        advice=[one.message for one in found if one.message],
         evidence=table(rows),
     )

@@ -1,24 +1,28 @@
 """Search for one or two small edits that make a learner's function pass."""
 
+import contextlib
+import functools
 import itertools
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .edits import Edit, Editor, applied
-from .running import Case, Limit, Run, attempt, overheard, same
+from .edits import Edit, Editor, Span, applied, wrapping
+from .running import Case, Limit, Run, attempt, length, overheard, same
 from .source import Line, Program
 
 if TYPE_CHECKING:
     from .exercise import Exercise
 
 Edits = tuple[Edit, ...]
-HASTY = Limit(most=5_000, least=0, seconds=0.01)  # many edits make a loop endless
+HASTY = Limit(most=5_000, least=0, seconds=0.02)  # many edits make a loop endless
 SHARE_FOR_SINGLES = 0.6  # of the time; the rest is kept for pairs
 MOST_PLACES = 4  # the same slip in more places than this is no small change
+FIRST_EDITS = 2  # the number that get a search for a second edit
+LONGEST_ARRAY = 300  # an edit may broadcast it to a square or a cube
 DECIMALS = 6  # enough to tell results apart, and to look past rounding
 
 
@@ -35,50 +39,45 @@ class Repair(NamedTuple):
 
 class Trial(NamedTuple):
     edits: Edits
-    passed: int  # the number of cases before the one that failed
-    failed: Run
+    passed: int  # the number of cases before the last
+    last: Run
 
 
 def find_repair(
     exercise: "Exercise", function: Callable, failed: Run, deadline: float
 ) -> Repair | None:
-    """Where to change `function`, if that can be found before `time.process_time` is `deadline`."""
+    """Where to change `function`, if that is found before `time.process_time` is `deadline`."""
     program = Program(function)
-    if not program.can_be_edited:
+    data = [*failed.case.arguments, *program.variables.values()]
+    if not program.can_be_edited or max(map(length, data), default=0) > LONGEST_ARRAY:
         return None
     with overheard(), np.errstate(all="ignore"):
-        return Search(exercise, program, failed, deadline).repair()
+        return Search(exercise, program, deadline).repair(failed)
 
 
 class Search:
-    def __init__(
-        self, exercise: "Exercise", program: Program, failed: Run, deadline: float
-    ) -> None:
-        self.exercise, self.program, self.failed, self.deadline = (
-            exercise,
-            program,
-            failed,
-            deadline,
-        )
-        # Most edits fail where the original did, so that case goes first.
-        self.cases = [failed.case, *(case for case in exercise.cases if case is not failed.case)]
+    def __init__(self, exercise: "Exercise", program: Program, deadline: float) -> None:
+        self.cases, self.program, self.deadline = list(exercise.cases), program, deadline
+        constants = getattr(getattr(exercise.reference, "__code__", None), "co_consts", ())
+        numbers = [repr(k) for k in constants if isinstance(k, int | float) and 0 < k < LONGEST_ARRAY and k not in (1, 2)]
+        self.editor = Editor(program.text, f"len({exercise.parameters[exercise.longest]})", numbers)
+        self.retypings = list(self._own(self.editor.retypings()))
         self.singles: list[Trial] = []
 
-    def repair(self) -> Repair | None:
-        unedited = self._trial(())
-        if not unedited or not _same_outcome(unedited.failed, self.failed):
+    def repair(self, failed: Run) -> Repair | None:
+        self.cases.sort(key=lambda case: case is not failed.case)  # most edits fail there too
+        start = self._trial(())
+        if not start or not _same_outcome(start.last, failed):
             return None  # the source is not that of the function that ran
-        for edits in self._candidates():
-            if time.process_time() > self.deadline:
-                break
+        for edits in _until(self.deadline, self._candidates(start)):
             trial = self._trial(edits)
             if trial and trial.passed == len(self.cases):
                 return Repair(self._marks(edits))
             if trial and len(edits) == 1:
                 self.singles.append(trial)
-        for trial in self.singles if not self.failed.case.about else []:
-            if trial.failed.case.about:
-                return Repair(self._marks(trial.edits), trial.failed.case)
+        for trial in self.singles:
+            if trial.last.case.about and not failed.case.about:
+                return Repair(self._marks(trial.edits), trial.last.case)
         return None
 
     def _trial(self, edits: Edits) -> Trial | None:
@@ -88,72 +87,74 @@ class Search:
             return None
         for passed, case in enumerate(self.cases):
             if not (result := attempt(function, case, HASTY)).passed:
+                result.error = result.error and result.error.with_traceback(None)  # frees memory
                 return Trial(edits, passed, result)
         return Trial(edits, len(self.cases), result)
 
-    def _candidates(self) -> Iterator[Edits]:
-        editor, now = self._editor(), time.process_time()
-        pairs_start = now + SHARE_FOR_SINGLES * (self.deadline - now)
-        likely, unlikely = (
-            itertools.tee(self._own(editor.likely()))[0],
-            self._own(editor.unlikely()),
-        )
-        tried = []
-        for edit in itertools.chain(likely, unlikely):
-            if time.process_time() > pairs_start:
-                break
-            tried.append(edit)
-            yield (edit,)
-        yield from self._predicted_pairs()
-        yield from self._repeated(tried)
-        seconds = list(self._own(editor.likely()))
-        for first in self._promising():
-            yield from ((first, second) for second in seconds if second != first)
+    def _candidates(self, start: Trial) -> Iterator[Edits]:
+        now = time.process_time()
+        yield from _until(now + SHARE_FOR_SINGLES * (self.deadline - now), self._further(start))
+        yield from _predicted_pairs(start.last, self.singles)
+        ranked = sorted(self.singles, key=_progress, reverse=True)
+        distinct: dict[tuple, Trial] = {}
+        for trial in ranked:
+            distinct.setdefault(_outcome(trial), trial)
+        distinct.pop(_outcome(start), None)
+        best = list(distinct.values())[:FIRST_EDITS]
+        yield from _in_turn(self._repeated(start, ranked), *map(self._further, best))
 
-    def _editor(self) -> Editor:
-        arguments, names = self.exercise.examples[0], self.exercise.parameters
-        longest = max(range(len(names)), key=lambda k: np.shape(arguments[k])[:1])
-        constants = getattr(getattr(self.exercise.reference, "__code__", None), "co_consts", ())
-        numbers = [repr(number) for number in constants if isinstance(number, int | float)]
-        return Editor(
-            self.program.text, f"len({names[longest]})", numbers, sorted(self.program.mentioned)
-        )
+    def _further(self, trial: Trial) -> Iterator[Edits]:
+        """The trial's edits with each edit that might be added to them."""
+        for edit in _in_turn(iter(self.retypings), self._rewrites(trial)):
+            yield (*trial.edits, edit)
+
+    def _rewrites(self, trial: Trial) -> Iterator[Edit]:
+        """Only those that give a value something new, which is far quicker to test than a call."""
+        values = self._values(trial)
+        seen = {span: {_key(scope["_"])} for span, scope in values.items()}
+        shapes_fit, later = _numbers(trial.last, trial.last.got) is not None, []
+        for formula in self.editor.rewrites():
+            for span, scope in values.items():
+                with contextlib.suppress(Exception):
+                    new = eval(_compiled(formula), scope)
+                    # A list that came to hold itself would make np.array fill the memory.
+                    if not isinstance(new, list) and (key := _key(new)) not in seen[span]:
+                        seen[span].add(key)
+                        if shapes_fit and np.shape(new) != np.shape(scope["_"]):
+                            later.append((*span, formula))
+                        else:
+                            yield self.editor.rewritten(*span, formula)
+        yield from itertools.starmap(self.editor.rewritten, later)
+
+    def _values(self, trial: Trial) -> dict[Span, dict]:
+        """For each expression that runs, its last value, as `_`, and the variables at that time."""
+        values, variables = {}, self.program.shared | {"np": np}
+
+        def record(span: Span, value: Any, scope: dict) -> Any:
+            variables.update(scope)
+            if isinstance(value, np.ndarray | np.generic | float | int | list | tuple):
+                values[span] = variables | {"_": value}
+            return value
+
+        spans = map(self.editor.span, self.editor.values)
+        probes = self._own(wrapping(*span, f"_record_({span}, (", "), locals())") for span in spans)
+        apart = (probe for probe in probes if not any(_clash(probe, edit) for edit in trial.edits))
+        with contextlib.suppress(Exception):
+            text = applied(self.program.text, (*trial.edits, *apart))
+            attempt(self.program.build(text, _record_=record), trial.last.case, HASTY)
+        return values
+
+    def _repeated(self, start: Trial, trials: list[Trial]) -> Iterator[Edits]:
+        """The same change in other places where the same code stands."""
+        for (edit,), _, result in trials:
+            if result.error is None or type(result.error) is type(start.last.error):
+                copies = list(self._own(self.editor.copies(edit)))
+                yield from ((edit, copy) for copy in copies if copy > edit)
+                if 1 < len(copies) < MOST_PLACES and edit < min(copies):
+                    yield (edit, *copies)
 
     def _own(self, edits: Iterable[Edit]) -> Iterator[Edit]:
         return (edit for edit in edits if self.program.locate(edit.start)[0])
-
-    def _predicted_pairs(self) -> Iterator[Edits]:
-        """Pairs whose effects, if they add up or multiply, would give the right numbers."""
-        before = _numbers(self.failed, self.failed.got)
-        if before is None:
-            return
-        wanted = _numbers(self.failed, self.failed.case.expected)
-        causes: dict[bytes, list[Edit]] = defaultdict(list)
-        effects = []
-        for trial in self.singles:
-            after = None if trial.passed else _numbers(trial.failed, trial.failed.got)
-            if after is not None and _key(after) != _key(before):
-                causes[_key(after)].append(trial.edits[0])
-                effects.append((trial.edits[0], after))
-        for first, after in effects:
-            for needed in (wanted - after + before, wanted / after * before):
-                yield from ((first, second) for second in causes.get(_key(needed), [])[:3])
-
-    def _repeated(self, edits: list[Edit]) -> Iterator[Edits]:
-        """The same change wherever the same code stands."""
-        alike = defaultdict(list)
-        for edit in edits:
-            code = self.program.text[edit.start : edit.end]
-            alike[code, *(splice.text for splice in edit.splices)].append(edit)
-        yield from (tuple(group) for group in alike.values() if 1 < len(group) <= MOST_PLACES)
-
-    def _promising(self) -> list[Edit]:
-        """One edit for each outcome, starting with those that get furthest."""
-        distinct: dict[str, Trial] = {}
-        for trial in self.singles:
-            result = trial.failed
-            distinct.setdefault(str((trial.passed, result.error, *map(_key, result.got))), trial)
-        return [trial.edits[0] for trial in sorted(distinct.values(), key=_progress, reverse=True)]
 
     def _marks(self, edits: Edits) -> list[Mark]:
         marks = []
@@ -164,25 +165,67 @@ class Search:
         return marks
 
 
+def _clash(probe: Edit, edit: Edit) -> bool:
+    """Whether the edit replaces the start or the end of the probe's expression."""
+    return any(s.start <= probe.start < s.end or s.start < probe.end <= s.end for s in edit.splices)
+
+
+def _predicted_pairs(start: Run, singles: list[Trial]) -> Iterator[Edits]:
+    """Pairs whose effects, if they add up or multiply, would give the right numbers."""
+    before, wanted = _numbers(start, start.got), _numbers(start, start.case.expected)
+    effects = [(one.edits, _numbers(start, one.last.got)) for one in singles if not one.passed]
+    effects = [(edits, after) for edits, after in effects if after is not None]
+    if before is None:
+        return
+    givers = defaultdict(list)
+    for edits, after in effects:
+        givers[_key(after)].append(edits)
+    givers.pop(_key(before), None)
+    for first, after in effects:
+        for needed in (wanted - after + before, wanted / after * before):
+            yield from (first + second for second in givers.get(_key(needed), [])[:MOST_PLACES])
+
+
+def _until(deadline: float, items: Iterator) -> Iterator:
+    return itertools.takewhile(lambda item: time.process_time() < deadline, items)
+
+
+def _in_turn(*streams: Iterator) -> Iterator:
+    return filter(None, itertools.chain.from_iterable(itertools.zip_longest(*streams)))
+
+
+@functools.cache
+def _compiled(formula: str) -> Any:
+    return compile(formula.replace("#", "_"), "<edit>", "eval")
+
+
 def _same_outcome(this: Run, that: Run) -> bool:
     return type(this.error) is type(that.error) and all(map(same, this.got, that.got))
 
 
-def _numbers(result: Run, parts: list[np.ndarray]) -> np.ndarray | None:
+def _numbers(result: Run, parts: list[np.ndarray]) -> Any:
     """The parts as one flat array, measured from where they start; None if a shape is wrong."""
     if [part.shape for part in parts] != [part.shape for part in result.case.expected]:
         return None
-    return np.concatenate(
-        [np.ravel(part - start) for part, start in zip(parts, result.case.starts)]
-    )
+    return np.concatenate([np.ravel(part - at) for part, at in zip(parts, result.case.starts)])
 
 
-def _key(numbers: np.ndarray) -> bytes:
-    return (np.round(numbers, DECIMALS) + 0.0).tobytes()  # adding 0 turns -0 into 0
+def _key(value: Any) -> tuple:
+    """Equal for values that are alike in kind, shape and numbers."""
+    try:
+        array = np.asarray(value)
+        numbers = (array + 0.0).round(DECIMALS) + 0.0  # adding 0 turns -0 into 0
+    except (TypeError, ValueError):
+        return (id(value),)
+    return isinstance(value, list | tuple), array.dtype.kind, array.shape, numbers.tobytes()
+
+
+def _outcome(trial: Trial) -> tuple:
+    return trial.passed, str(trial.last.error), *map(_key, trial.last.got)
 
 
 def _progress(trial: Trial) -> tuple:
-    result, case = trial.failed, trial.failed.case
+    result, case = trial.last, trial.last.case
     shaped = sum(got.shape == right.shape for got, right in zip(result.got, case.expected))
     finite = all(np.isfinite(part).all() for part in result.got)
     return trial.passed, sum(result.right_parts()), shaped, len(result.got), finite

@@ -8,6 +8,7 @@ import itertools
 import pdb
 import sys
 import time
+import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -112,9 +113,19 @@ def as_parts(returned: Any, count: int) -> list[np.ndarray]:
         return []
 
 
+def length(value: Any) -> int:
+    return len(value) if isinstance(value, list) or getattr(value, "shape", None) else 0
+
+
 def home_of(function: Callable) -> dict | None:
     """The global variables that the function shares with the learner's other functions."""
     return getattr(inspect.unwrap(function), "__globals__", None)
+
+
+def own_frames(function: Callable, error: BaseException) -> list[tuple[FrameType, int]]:
+    """The learner's functions that were running at the error, outermost first, and their lines."""
+    frames = traceback.walk_tb(error.__traceback__)
+    return [(frame, line) for frame, line in frames if frame.f_globals is home_of(function)]
 
 
 def attempt(function: Callable, case: Case, limit: Limit = PATIENT) -> Run:

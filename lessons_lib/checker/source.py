@@ -135,9 +135,9 @@ class Program:
         start = self.text.rfind("\n", 0, offset) + 1
         return self.rows[self.text.count("\n", 0, offset)][1], offset - start
 
-    def build(self, text: str) -> Callable:
+    def build(self, text: str, **extra: Any) -> Callable:
         """The function that an edited text defines, with its own copies of global variables."""
-        names = self.shared | copy.deepcopy(self.variables)
+        names = self.shared | copy.deepcopy(self.variables) | extra
         # A bare except would swallow the signal that stops an endless loop.
         exec(re.sub("except( BaseException)?:", "except Exception:", text), names)
         return names[ANSWER]

@@ -59,6 +59,8 @@ class Sample:
             return "false cause"
         if named:
             return "cause and line" if verdict.line else "cause"
+        if "would make it right on ordinary inputs" in str(verdict):
+            return "line, for ordinary inputs"
         return "line" if verdict.line else "facts only"
 
 

@@ -14,7 +14,7 @@ from statistics import median
 from lessons_lib.checker import check
 from tests.checker_samples import BATCHES, read_batch
 
-HELPED = ("cause and line", "cause", "line")
+HELPED = ("cause and line", "cause", "line", "line, for ordinary inputs")
 
 
 def score(batch: Path, show: bool) -> None:
@@ -34,7 +34,7 @@ def score(batch: Path, show: bool) -> None:
     right = outcomes["accepted"] + outcomes["wrongly rejected"]
     wrong, helped = outcomes.total() - right, sum(outcomes[one] for one in HELPED)
     print(f"{batch.name}: {right} right and {wrong} wrong answers")
-    print("  " + ", ".join(f"{outcome} {count}" for outcome, count in sorted(outcomes.items())))
+    print("  " + "; ".join(f"{outcome}: {count}" for outcome, count in sorted(outcomes.items())))
     print(f"  given a cause or a line: {helped} of {wrong} ({helped / max(wrong, 1):.0%})")
     for passed, label in ((True, "passed"), (False, "failed")):
         if spent := times[passed]:
