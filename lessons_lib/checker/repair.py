@@ -59,7 +59,11 @@ class Search:
     def __init__(self, exercise: "Exercise", program: Program, deadline: float) -> None:
         self.cases, self.program, self.deadline = list(exercise.cases), program, deadline
         constants = getattr(getattr(exercise.reference, "__code__", None), "co_consts", ())
-        numbers = [repr(k) for k in constants if isinstance(k, int | float) and 0 < k < LONGEST_ARRAY and k not in (1, 2)]
+        numbers = [
+            repr(k)
+            for k in constants
+            if isinstance(k, int | float) and 0 < k < LONGEST_ARRAY and k not in (1, 2)
+        ]
         self.editor = Editor(program.text, f"len({exercise.parameters[exercise.longest]})", numbers)
         self.retypings = list(self._own(self.editor.retypings()))
         self.singles: list[Trial] = []

@@ -1,0 +1,89 @@
+"""The search for a small edit marks the learner's slip, and does no harm on the way."""
+
+import linecache
+
+import numpy as np
+import pytest
+
+from lessons_lib.checker import check, judging
+from tests.checker_samples import BATCHES, Sample, read_batch
+
+CELLS = read_batch(next(path for path in BATCHES if path.stem == "cells"))
+
+
+@pytest.fixture(autouse=True)
+def ample_time(monkeypatch):
+    """So that no result depends on the machine's speed."""
+    monkeypatch.setattr(judging, "SEARCH_SECONDS", 20)
+
+
+def answer(name, code):
+    return Sample("<answer>", name, set(), code).function()
+
+
+def marked(verdict):
+    """The parts of the learner's lines that have carets under them."""
+    rows = verdict.evidence.splitlines()
+    pairs = [(row, under) for row, under in zip(rows, rows[1:]) if set(under) == {" ", "^"}]
+    return ["".join(c for c, caret in zip(row, under) if caret == "^") for row, under in pairs]
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "(digits == negative) & (digits",  # an operator
+        "images[mask] / 256",  # a number
+        "x[r * height + (width",  # a name
+        "4 * s(1 - s)",  # a missing *
+        "np.exp(np.abs(z))",  # in a helper from another cell
+        "db += error",  # an indent
+        "nudge = np.zeros(len(w))  # slip",  # a line outside its loop
+        "    start = end",  # an endless loop
+        "out.append(x[r * width + width - c])",  # a list that an edit could put inside itself
+        "gradient(X, y, w, b)",  # the order of arguments
+        "a = Z.max(axis=1)  # slip",  # an option
+        "y = (digits == positive).astype(int)  # slip",  # a missing index
+        "X[y == 1].mean(axis=1)",  # the same slip twice
+        "p = sigmoid(X1 @ v)",  # two slips whose effects multiply
+        "z = w @ X + b",  # an error that hides a second slip
+    ],
+)
+def test_the_line_is_that_of_the_slip(slip):
+    sample = next(one for one in CELLS if slip in one.code)
+    verdict = check(sample.exercise, sample.function())
+    assert "# slip" in sample.source.splitlines()[verdict.line - 1]
+
+
+def test_the_part_is_marked_and_the_change_is_not_given():
+    verdict = check("bce_slope", answer("bce_slope", "σ = 1\nreturn (p - y) / p * (σ - p)"))
+    assert verdict.line == 3 and "p * (σ - p)".endswith(marked(verdict)[0])
+    assert "One small change" in str(verdict) and "(p * (σ - p))" not in str(verdict)
+
+
+def test_the_right_lambda_is_read_where_two_share_a_line():
+    pair = lambda z: z, lambda z: 1 / (1 - np.exp(-z))  # noqa: E731
+    assert marked(check("sigmoid", pair[1])) == ["-"]
+
+
+def test_an_edit_that_fails_an_edge_gives_no_line(monkeypatch):
+    monkeypatch.setattr(judging, "SEARCH_SECONDS", 2)
+    code = "p = sigmoid(X @ w - b)\nreturn -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))"
+    verdict = check("loss", answer("loss", code))
+    assert verdict.line is None and "though not yet on scores of ±50" in str(verdict)
+
+
+def test_edited_functions_neither_print_nor_change_the_learners_variables(capsys):
+    code = "calls = []\ndef sigmoid(z):\n    calls.append(1)\n    print('hello')\n"
+    function = answer("sigmoid", code + "    return 1 / (2 + np.exp(-z))")
+    before = set(function.__globals__)
+    assert check("sigmoid", function).line == 5
+    assert len(function.__globals__["calls"]) < 30  # the examples and experiments alone
+    assert set(function.__globals__) == before and capsys.readouterr().out.count("hello") == 1
+
+
+@pytest.mark.parametrize("lines", [[], ["def sigmoid(z):\n", "    return 1 / (2 + np.exp(-z))\n"]])
+def test_with_no_source_or_a_stale_one_the_rest_still_works(lines):
+    function = answer("sigmoid", "return 1 / (1 - np.exp(-z))")
+    linecache.cache["<answer>"] = (1, None, lines, "<answer>")
+    verdict = check("sigmoid", function)
+    assert verdict.mistake == "sign-in-denominator" and verdict.line is None
