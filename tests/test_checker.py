@@ -90,7 +90,8 @@ return slopes"""
         ("step", "dw, db = grad(w, b, X, y)\nreturn w - lr * dw, b - db", "learning-rate-missing"),
         ("confusion_matrix", "c = np.zeros((2, 2))\nc[y, predicted] += 1\nreturn c",
          "counted-once"),
-        ("mirror", "return x.reshape(-1, width).T.ravel()", None),  # height is not needed
+        ("mirror", "return x.reshape(-1, width).T.ravel()", "wrong-arrangement"),
+        ("mirror", "return x.reshape(-1, width)[0]", None),  # height is not needed
     ],
 )  # fmt: skip
 def test_a_cause_is_named_when_it_has_been_shown(name, code, mistake):

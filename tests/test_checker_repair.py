@@ -5,7 +5,7 @@ import linecache
 import numpy as np
 import pytest
 
-from lessons_lib.checker import check, judging
+from lessons_lib.checker import check, judging, repair
 from tests.checker_samples import BATCHES, Sample, read_batch
 
 CELLS = read_batch(next(path for path in BATCHES if path.stem == "cells"))
@@ -15,6 +15,8 @@ CELLS = read_batch(next(path for path in BATCHES if path.stem == "cells"))
 def ample_time(monkeypatch):
     """So that no result depends on the machine's speed."""
     monkeypatch.setattr(judging, "SEARCH_SECONDS", 20)
+    monkeypatch.setattr(repair, "HASTY", repair.HASTY._replace(seconds=1))
+    monkeypatch.setattr(repair, "FIRM", repair.FIRM._replace(seconds=1))
 
 
 def answer(name, code):
@@ -56,7 +58,7 @@ def test_the_line_is_that_of_the_slip(slip):
 
 def test_the_part_is_marked_and_the_change_is_not_given():
     verdict = check("bce_slope", answer("bce_slope", "σ = 1\nreturn (p - y) / p * (σ - p)"))
-    assert verdict.line == 3 and "p * (σ - p)".endswith(marked(verdict)[0])
+    assert verdict.line == 3 and marked(verdict) == ["*"]
     assert "One small change" in str(verdict) and "(p * (σ - p))" not in str(verdict)
 
 
@@ -66,7 +68,7 @@ def test_the_right_lambda_is_read_where_two_share_a_line():
 
 
 def test_an_edit_that_fails_an_edge_gives_no_line(monkeypatch):
-    monkeypatch.setattr(judging, "SEARCH_SECONDS", 2)
+    monkeypatch.setattr(judging, "SEARCH_SECONDS", 1)
     code = "p = sigmoid(X @ w - b)\nreturn -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))"
     verdict = check("loss", answer("loss", code))
     assert verdict.line is None and "though not yet on scores of ±50" in str(verdict)

@@ -82,7 +82,8 @@ class Inquiry:
         if self.failed.got and all(self.failed.right_parts()):
             return found
         experiments = [self._signature, self._memory, self._integers, self._form, self._known]
-        findings = (experiment() for experiment in [*experiments, self._scale, self._unused])
+        experiments += [self._scale, self._arrangement, self._unused]
+        findings = (experiment() for experiment in experiments)
         return found + next(filter(None, findings), [])
 
     def _signature(self) -> list[Cause]:
@@ -174,6 +175,13 @@ class Inquiry:
             longest = self.exercise.parameters[place]
             found += [cause(kind, part=part, factor=formula, longest=longest) for kind in kinds]
         return found
+
+    def _arrangement(self) -> list[Cause]:
+        def entries(parts: list) -> list:
+            return [np.sort(part, axis=None) for part in parts]
+
+        fits = all(_alike(entries(one.got), entries(one.case.expected)) for one in self.runs)
+        return [cause("wrong-arrangement")] if fits and not self.failed.case.about else []
 
     def _unused(self) -> list[Cause]:
         def matters(place: int, one: Run) -> bool:

@@ -6,7 +6,7 @@ import io
 import itertools
 import re
 import tokenize
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,8 +47,9 @@ REWRITES = """
     #[:, None]; np.ravel(#); np.array(#, float); 1 - #; # + 1; # - 1; 1 / #; # - V; # / V; # / K
     np.log(#); np.exp(#); np.abs(#); # ** 2; np.sqrt(#); np.sign(#); # * M; #[V]; # @ V; V.T @ #
     np.sum(#, 0); np.sum(#, 1); np.mean(#, 0); np.sum(#, 1, keepdims=True); len(#); len(V)
-    # ** 2 / 2; # == 1; # == 0; # >= 0.5; # >= 0; #[0]; #[1]; #[1:]; #[::-1]; np.diag(#); np.linalg.inv(#)
-    np.maximum(#, 1e-12); np.nan_to_num(#); np.logaddexp(0, #); # - np.max(#, 1, keepdims=True)
+    # == 1; # == 0; # >= 0.5; # >= 0; #[0]; #[1]; #[1:]; #[::-1]; np.diag(#); np.linalg.inv(#)
+    np.maximum(#, 1e-12); np.nan_to_num(#); np.logaddexp(0, #); # ** 2 / 2
+    # - np.max(#, 1, keepdims=True)
 """
 # What a parameter may need before its first use.
 PREPARATIONS = ["np.clip(V, 1e-12, 1 - 1e-12)", "np.array(V, float)"]
@@ -76,6 +77,10 @@ def applied(text: str, edits: tuple[Edit, ...]) -> str:
     for start, end, _, new in sorted((s for edit in edits for s in edit.splices), reverse=True):
         text = text[:start] + new + text[end:]
     return text
+
+
+def in_turn(*streams: Iterable) -> Iterator:
+    return filter(None, itertools.chain.from_iterable(itertools.zip_longest(*streams)))
 
 
 def replacing(start: int, end: int, text: str) -> Edit:
@@ -113,9 +118,9 @@ class Editor:
         return self.text[slice(*self.span(node))]
 
     def retypings(self) -> list[Edit]:
-        """Changes to what is written, with nothing new in them."""
-        kinds = (self._words, self._parts, self._calls, self._brackets, self._names, self._steps)
-        return [edit for kind in kinds for edit in kind()]
+        """Changes to what is written. The kinds take turns, so that a long list starves none."""
+        kinds = (self._words, self._parts, self._steps, self._calls, self._brackets, self._names)
+        return list(in_turn(*(kind() for kind in kinds)))
 
     def rewrites(self) -> list[str]:
         """Formulas in #, each of which could stand in place of any value."""

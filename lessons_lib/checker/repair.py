@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .edits import Edit, Editor, Span, applied, wrapping
+from .edits import Edit, Editor, Span, applied, in_turn, wrapping
 from .running import Case, Limit, Run, attempt, length, overheard, same
 from .source import Line, Program
 
@@ -18,8 +18,9 @@ if TYPE_CHECKING:
     from .exercise import Exercise
 
 Edits = tuple[Edit, ...]
-HASTY = Limit(most=5_000, least=0, seconds=0.02)  # many edits make a loop endless
-SHARE_FOR_SINGLES = 0.6  # of the time; the rest is kept for pairs
+# Many edits make a loop endless, so the smallest example is cut short sooner than the rest.
+HASTY, FIRM = Limit(most=600, least=20, seconds=0.004), Limit(most=5_000, least=20, seconds=0.04)
+SHARE_FOR_SINGLES = 0.7  # of the time; the rest is kept for pairs
 MOST_PLACES = 4  # the same slip in more places than this is no small change
 FIRST_EDITS = 2  # the number that get a search for a second edit
 LONGEST_ARRAY = 300  # an edit may broadcast it to a square or a cube
@@ -66,6 +67,7 @@ class Search:
         ]
         self.editor = Editor(program.text, f"len({exercise.parameters[exercise.longest]})", numbers)
         self.retypings = list(self._own(self.editor.retypings()))
+        self.smallest = self.cases[0]
         self.singles: list[Trial] = []
 
     def repair(self, failed: Run) -> Repair | None:
@@ -90,7 +92,9 @@ class Search:
         except Exception:  # many edits are not even Python
             return None
         for passed, case in enumerate(self.cases):
-            if not (result := attempt(function, case, HASTY)).passed:
+            if not (
+                result := attempt(function, case, HASTY if case is self.smallest else FIRM)
+            ).passed:
                 result.error = result.error and result.error.with_traceback(None)  # frees memory
                 return Trial(edits, passed, result)
         return Trial(edits, len(self.cases), result)
@@ -105,11 +109,11 @@ class Search:
             distinct.setdefault(_outcome(trial), trial)
         distinct.pop(_outcome(start), None)
         best = list(distinct.values())[:FIRST_EDITS]
-        yield from _in_turn(self._repeated(start, ranked), *map(self._further, best))
+        yield from in_turn(self._repeated(start, ranked), *map(self._further, best))
 
     def _further(self, trial: Trial) -> Iterator[Edits]:
         """The trial's edits with each edit that might be added to them."""
-        for edit in _in_turn(iter(self.retypings), self._rewrites(trial)):
+        for edit in in_turn(self.retypings, self._rewrites(trial)):
             yield (*trial.edits, edit)
 
     def _rewrites(self, trial: Trial) -> Iterator[Edit]:
@@ -145,7 +149,7 @@ class Search:
         apart = (probe for probe in probes if not any(_clash(probe, edit) for edit in trial.edits))
         with contextlib.suppress(Exception):
             text = applied(self.program.text, (*trial.edits, *apart))
-            attempt(self.program.build(text, _record_=record), trial.last.case, HASTY)
+            attempt(self.program.build(text, _record_=record), trial.last.case, FIRM)
         return values
 
     def _repeated(self, start: Trial, trials: list[Trial]) -> Iterator[Edits]:
@@ -192,10 +196,6 @@ def _predicted_pairs(start: Run, singles: list[Trial]) -> Iterator[Edits]:
 
 def _until(deadline: float, items: Iterator) -> Iterator:
     return itertools.takewhile(lambda item: time.process_time() < deadline, items)
-
-
-def _in_turn(*streams: Iterator) -> Iterator:
-    return filter(None, itertools.chain.from_iterable(itertools.zip_longest(*streams)))
 
 
 @functools.cache
