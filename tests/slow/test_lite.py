@@ -1,6 +1,7 @@
 """The workbooks in JupyterLite, served as to a room, with no way out to the internet."""
 
 import csv
+import re
 import subprocess
 import sys
 from urllib.parse import urlsplit
@@ -11,7 +12,7 @@ from playwright.sync_api import expect
 
 from tools.browser import jupyter_lite
 from tools.notebooks import ROOT, SOLUTIONS, read
-from tools.site import lite, lite_runtime
+from tools.site import lite, lite_runtime, lite_serve
 
 NAME = "02_sigmoid.ipynb"
 ANSWER = "def sigmoid(z): return np.exp(-np.logaddexp(0, -z))"
@@ -103,3 +104,12 @@ def test_a_runtime_with_another_hash_is_refused_and_not_cached(tmp_path, monkeyp
     with pytest.raises(lite_runtime.Unavailable, match="pinned hash"):
         lite_runtime.runtime()
     assert not list(tmp_path.iterdir())
+
+
+def test_serving_prints_an_address_or_says_why_it_cannot(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(lite_serve.Server, "serve_forever", lambda _: None)
+    monkeypatch.setattr(lite_serve, "_addresses", lambda: ["teacher.test"])
+    lite_serve.serve(tmp_path, 0)
+    assert re.search(r"In the room: +http://teacher.test:[1-9]\d*/", capsys.readouterr().out)
+    with pytest.raises(SystemExit, match="Cannot serve on port 70000"):
+        lite_serve.serve(tmp_path, 70000)
