@@ -8,7 +8,7 @@ import statsmodels.api as sm
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.optimize import linprog
-from scipy.special import log_softmax
+from scipy.special import expit, log_softmax, softmax
 from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 from sklearn.linear_model import LogisticRegression
 
@@ -46,12 +46,14 @@ def assert_optimal(X, y, l2, **options):
     ours = objective(result.w, result.b, X, y, l2)
     assert result.converged and not result.separable
     assert result.loss == pytest.approx(ours, rel=1e-9)
-    assert ours <= objective(*oracle(X, y, l2, **options), X, y, l2) * (1 + 1e-6)
+    assert ours - objective(*oracle(X, y, l2, **options), X, y, l2) <= result.gap + 1e-12 * ours
+    assert result.gap <= 1e-6 * ours
 
 
 def separable_by_linear_programming(X, y):
     """Is there a direction that lowers no example's margin and raises some?"""
     X1, K = np.column_stack([X, np.ones(len(X))]), y.max() + 1
+    X1 /= np.abs(X1).max(axis=1, keepdims=True)
     signs = np.eye(K)[y][:, None] - np.eye(K)
     margins = (signs[..., None] * X1[:, None, None]).reshape(len(X) * K, -1)
     best = linprog(-margins.sum(axis=0), -margins, np.zeros(len(margins)), bounds=(-1, 1))
@@ -201,6 +203,7 @@ def test_names_the_value_that_is_not_finite(size, row, value):
     [
         ([[1], [2]], [1, 1], 0, "only one class"),
         ([[1], [2]], [0, np.nan], 0, "NaN"),
+        ([[1], [2], [3]], ["a", "b", np.nan], 0, "missing"),
         ([[1], [2]], ["a", None], 0, "missing"),
         ([[1], [2]], [[0], [1]], 0, r"needs shape \(2,\)"),
         ([[1], [2]], [0, 1, 1], 0, r"needs shape \(2,\)"),
@@ -223,3 +226,114 @@ def test_extra_memory_stays_below_the_size_of_X(shape):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < X.nbytes
+
+
+def test_float32_is_not_copied():
+    X, y = problem(20_000, 300)
+    X = X.astype(np.float32)
+    tracemalloc.start()
+    result = fit(X, y, 1 / len(y), tol=1e-14)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert result.converged and peak < X.nbytes / 2
+
+
+def wild_problem(m, K, seed):
+    """Overlapping classes, with a heavy-tailed column and up to three stray values."""
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(m, 4))
+    X[:, 0] = np.exp(3 * X[:, 0]) if seed % 2 else rng.standard_cauchy(m)
+    y = (X @ rng.normal(size=(4, K)) / 2 + rng.gumbel(size=(m, K))).argmax(axis=1)
+    for _ in range(seed % 4):
+        X[rng.integers(m), rng.integers(4)] = rng.choice([-1, 1]) * 10.0 ** rng.integers(4, 11)
+    return X, y
+
+
+def lowest_loss_by_plain_newton(X, y, l2):
+    """Damped Newton steps that never stop early, so that no stopping rule can be fooled."""
+    K, X1 = y.max() + 1, np.column_stack([X, np.ones(len(X))])
+    to_weights = np.eye(K)[1:] - 1 / K if K > 2 else np.eye(1)
+    ridge = np.kron(to_weights @ to_weights.T, np.diag([l2] * X.shape[1] + [0]))
+
+    def loss(theta):
+        weights = theta.reshape(K - 1, -1).T @ to_weights
+        return objective(weights[:-1], weights[-1], X, y, l2)
+
+    theta = np.zeros(len(ridge))
+    lowest = loss(theta)
+    for _ in range(70):
+        P = softmax(X1 @ np.vstack([0 * X1[0], theta.reshape(K - 1, -1)]).T, axis=1)
+        g = ((P - np.eye(K)[y]).T[1:] @ X1).ravel() / len(y) + ridge @ theta
+        free = range(1, K)
+        H = np.block([[X1.T * (P[:, j] * ((j == k) - P[:, k])) @ X1 for k in free] for j in free])
+        H = H / len(y) + ridge
+        unit = H.diagonal() ** -0.5
+        step = -unit * np.linalg.lstsq(unit[:, None] * H * unit, unit * g)[0]
+        for length in 0.25 ** np.arange(10):
+            if (new := loss(theta + length * step)) <= lowest * (1 + 1e-14):
+                theta, lowest = theta + length * step, new
+                break
+    return lowest
+
+
+@pytest.mark.parametrize(
+    ("m", "K", "seed"),
+    [(300, K, seed) for K in (2, 4) for seed in range(12)] + [(26_000, 2, 1), (26_000, 2, 2)],
+)
+@pytest.mark.parametrize("l2", [0, 1e-4])
+def test_heavy_tails_and_stray_values(m, K, seed, l2):
+    X, y = wild_problem(m, K, seed)
+    result = fit(X, y, l2)
+    assert result.converged and result.iterations < 200
+    excess = objective(result.w, result.b, X, y, l2) - lowest_loss_by_plain_newton(X, y, l2)
+    assert excess <= result.gap + 1e-9
+
+
+@pytest.mark.parametrize("stray", [1e7, 1e10, 1e30])
+@pytest.mark.parametrize("columns", [1, 2])
+@pytest.mark.parametrize("m", [300, 40_000])
+def test_a_stray_value_that_fits_the_trend_changes_nothing(m, columns, stray):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(m, 3))
+    y = rng.random(m) < expit(X.sum(axis=1))
+    X[0, :columns], y[0] = stray if columns == 1 else min(stray, 1e10), True
+    np.testing.assert_allclose(fit(X, y).w, oracle(X[1:], y[1:], 0)[0], rtol=3e-3)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_stray_values_neither_fake_nor_hide_separation(seed):
+    X, y = problem(30, 2, 2 + seed % 2, seed)
+    X, y[:3] = np.column_stack([X.round(), np.arange(30) < 2 + seed % 5]), [0, 0, 1]
+    X[-1, 0] = 9_999_999
+    with warnings.catch_warnings(action="ignore", category=SeparationWarning):
+        assert fit(X, y).separable == separable_by_linear_programming(X, y)
+
+
+def test_a_stray_value_among_too_many_columns_for_newton():
+    X, y = problem(100, 3200)
+    X[5, 0], X[9, 1] = 9_999_999, -9_999_999
+    # The optimum lies in the span of the rows, where there are few enough unknowns.
+    narrow = np.column_stack([X[:, :2], np.linalg.qr(X[:, 2:].T, mode="r").T])
+    assert fit(X, y, 0.01).loss == pytest.approx(lowest_loss_by_plain_newton(narrow, y, 0.01))
+
+
+def test_uncentred_powers_are_not_taken_for_copies():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(2, 4, 2000)
+    y = (rng.random(2000) < expit(np.sin(9 * x))).astype(int)
+    centred = np.polynomial.legendre.legvander(x - 3, 9)[:, 1:]
+    lowest = objective(*oracle(centred, y, 0), centred, y, 0)
+    assert fit(x[:, None] ** np.arange(1, 10), y).loss == pytest.approx(lowest, rel=1e-6)
+
+
+def test_what_cannot_be_proved_is_not_claimed(monkeypatch):
+    monkeypatch.setattr("lessons_lib.solver.stages.BEARABLE", 10)
+    with pytest.warns(RuntimeWarning, match="could not be shown"):
+        result = fit(*problem(3000, 60))
+    assert not result.converged and not result.separable and result.gap == np.inf
+
+
+def test_progress_runs_to_its_end():
+    seen = []
+    fit(*problem(300, 5), progress=lambda marks: (seen.append(mark) or mark for mark in marks))
+    assert len(seen) == 20

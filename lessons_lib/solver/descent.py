@@ -15,7 +15,7 @@ from .search import Search
 
 STALE = 0.5  # the Hessian is estimated afresh when the errors have changed by this share
 SOONEST = 3  # steps; an estimate costs several, so it must serve for this many
-SLOW = 16  # steps; needing more with one Hessian suggests that its sample was too small
+SLOW = 16  # steps; needing more with one Hessian suggests that it has misjudged some rows
 WIDEST = 1024  # columns; if more matter, and rows are few, the diagonal has to do
 GOLDEN = 0.6180339887  # its multiples spread evenly, in step with no pattern in the rows
 
@@ -81,11 +81,12 @@ def descend(search: Search, renew: bool = True) -> Iterator[float]:
     age, errors_then = 0, search.errors
     step, last_gradient, last_promise = 0 * search.theta, search.gradient, np.inf
     while True:
-        slow = age >= SLOW and size < search.design.m
-        if renew and age >= SOONEST and (slow or _change(errors_then, search.errors) > STALE):
-            size *= 4 if slow else 1
-            search.steering = SampledHessian(search, size)
-            age, errors_then, last_promise = 0, search.errors, np.inf
+        stale = age >= SOONEST and _change(errors_then, search.errors) > STALE
+        slow = age >= max(SLOW, search.steps // 8)
+        if renew and (stale or slow):
+            last_promise = np.inf if stale or size < search.design.m else last_promise  # restart
+            size = min(4 * size, search.design.m) if slow else size
+            search.steering, age, errors_then = SampledHessian(search, size), 0, search.errors
         steered = search.steering.solve(search.gradient)
         promise = float(np.vdot(search.gradient, steered)) / 2
         yield promise

@@ -77,7 +77,7 @@ class Hessian:
             deviations[free + 1, free] = self.rest[:, rows]
             deviations *= np.sqrt(self.P[:, None, rows] / self.design.m)
             A = (deviations[:, :, None] * self._columns(rows)).reshape(self.K, side, -1)
-            R = np.asarray(np.linalg.qr(np.vstack([R, *A.mT]), mode="r"))
+            R = np.asarray(np.linalg.qr(np.vstack([R, A.mT[A.any(axis=1)]]), mode="r"))
         return R
 
     def _columns(self, rows: slice) -> Array:

@@ -87,9 +87,9 @@ class Search:
                 low, low_slope = length, slope
             else:
                 high, high_slope = length, slope
-            # Aim for where a line through two slopes is zero; on every other try, just halve.
+            # Aim for where a line through two slopes is zero; if that fails, quadruple or halve.
             if high == np.inf:
-                length *= float(first / min(first - slope, first / 4))
+                length *= 4 if tries else float(first / min(first - slope, first / 4))
             else:
                 share = max(0.01, low_slope / (low_slope - high_slope) - LEVEL / 4)
                 length = float(low + (high - low) * (0.5 if tries % 2 and tries > 1 else share))

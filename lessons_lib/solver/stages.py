@@ -43,7 +43,7 @@ def minimise(search: Search, tol: float, report: Report) -> float:
                 gap = _quick_proof(search, tol * search.loss)
                 if gap <= tol * search.loss:
                     return gap
-                if not arrived:
+                if not arrived or gap == np.inf:
                     break
     return _newton(search, report) if search.unknowns <= BEARABLE else gap
 
@@ -71,8 +71,10 @@ def _head_start(search: Search, tol: float, report: Report) -> None:
 def _approach(search: Search, aim: float, report: Report) -> bool:
     """Take quick steps until a proof of `aim` seems in reach, or they stop paying. Say which."""
     design, unknowns = search.design, search.unknowns
-    newtons_cost = 30 + unknowns // 4 + 3 * unknowns**2 // design.m  # in quick steps, roughly
-    patience = min(newtons_cost if unknowns <= BEARABLE else MOST_QUICK_STEPS, MOST_QUICK_STEPS)
+    patience = MOST_QUICK_STEPS
+    if unknowns <= BEARABLE:  # without a penalty, slow steps suggest separation, so turn early
+        newtons_cost = unknowns // 4 + 3 * unknowns**2 // design.m  # in quick steps, roughly
+        patience = min(patience, 30 + (newtons_cost if design.l2 else 0))
     looseness = _proof_stride(search) if _affordable(search) or not design.l2 else np.inf
     loss, least, idle = np.log(search.K), np.inf, 0
     for promise in islice(descend(search), patience):
