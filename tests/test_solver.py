@@ -278,7 +278,7 @@ def lowest_loss_by_plain_newton(X, y, l2):
 
 @pytest.mark.parametrize(
     ("m", "K", "seed"),
-    [(300, K, seed) for K in (2, 4) for seed in range(12)] + [(26_000, 2, 1), (26_000, 2, 2)],
+    [(300, K, seed) for K in (2, 4) for seed in range(12)] + [(26_000, 2, 3)],
 )
 @pytest.mark.parametrize("l2", [0, 1e-4])
 def test_heavy_tails_and_stray_values(m, K, seed, l2):

@@ -105,18 +105,19 @@ def _newton(search: Search, report: Report) -> float:
     if not search.loss <= np.log(search.K):  # a row that the samples missed has spoilt the start
         search.jump(np.zeros_like(search.theta))
     least_loss, least_promise, idle = np.inf, np.inf, 0
+    near = search.steps > 0
     for _ in range(MOST_NEWTON_STEPS):
+        if proofs.wholly_separated(search) or (near and proofs.separated(search)):
+            raise Separable
         hessian = steering = search.hessian()
         if np.abs(search.errors).max() > 1 - HOPELESS:
             steering = search.hessian(floor=HOPELESS)
         step = -steering.solve(search.gradient)
         loss, promise = search.loss, abs(float(np.vdot(search.gradient, step))) / 2
         report(promise)
-        if proofs.wholly_separated(search) or (promise < NEAR * loss and proofs.separated(search)):
-            raise Separable
         idle = 0 if promise < least_promise / 2 or loss < least_loss else idle + 1
         least_loss, least_promise = min(loss, least_loss), min(promise, least_promise)
-        gap = np.inf
+        gap, near = np.inf, promise < NEAR * loss
         if promise <= proofs.ROUNDING * loss or idle > IDLE_STEPS:
             gap = proofs.newton_gap(search, hessian)
             gap = proofs.penalty_gap(search) if gap == np.inf else gap
