@@ -9,9 +9,7 @@ import pytest
 from scipy import optimize, special
 from sklearn import metrics, preprocessing
 
-from lessons_lib.checker import Exercise, find, names
-
-FUNCTIONS = [name for name in names() if isinstance(find(name), Exercise)]
+from lessons_lib.checker import find
 
 
 def slope(f, at, h=1e-5):
@@ -139,7 +137,7 @@ ORACLES = {
 }
 
 
-@pytest.mark.parametrize("name", FUNCTIONS)
+@pytest.mark.parametrize("name", ORACLES)
 def test_the_reference_agrees_with_an_oracle(name):
     exercise = find(name)
     for case in exercise.cases:

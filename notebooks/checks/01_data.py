@@ -124,6 +124,12 @@ EXERCISES = {
                 function=lambda X, y: X[y].mean(axis=0) - X[1 - y].mean(axis=0),
             ),
             Mistake(
+                name="divided-by-all",
+                message="Each class's total is divided by the number of all the examples. A "
+                "class's mean divides by the size of that class.",
+                function=lambda X, y: (2 * y - 1) @ X / len(y),
+            ),
+            Mistake(
                 name="reduced-too-far",
                 message="The mean is taken over all the pixels at once, which leaves one number. "
                 "Each pixel needs its own mean, over the examples.",

@@ -1,5 +1,6 @@
 """The checks for workbook 06."""
 
+import functools
 from dataclasses import replace
 
 from lessons_lib import datasets, metrics, model
@@ -165,6 +166,13 @@ EXERCISES = {
                 name="last-batch-dropped",
                 message="The last, short batch is dropped, so its examples are never used.",
                 function=whole_batches,
+            ),
+            Mistake(
+                name="batch-unused",
+                message="Every step uses all the examples. Each should use its own batch.",
+                function=lambda w, b, X, y, lr, size: functools.reduce(
+                    lambda at, _: model.step(*at, X, y, lr), range(0, len(y), size), (w, b)
+                ),
             ),
             Mistake(
                 name="first-batch-only",

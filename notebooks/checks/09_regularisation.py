@@ -74,6 +74,12 @@ EXERCISES = {
             Mistake(function=loss_plus(lambda w, b, m: w @ w / (2 * m)), **PENALTY_SCALE),
             Mistake(function=loss_plus(lambda w, b, m: np.mean(w * w) / 2), **PENALTY_SCALE),
             Mistake(
+                name="l1-for-l2",
+                message="The penalty adds up the sizes of the weights. The L2 penalty adds up "
+                "their squares.",
+                function=loss_plus(lambda w, b, m: abs(w).sum()),
+            ),
+            Mistake(
                 name="norm-not-squared",
                 message="The penalty uses the length of w, not its square.",
                 function=loss_plus(lambda w, b, m: np.linalg.norm(w) / 2),
@@ -98,6 +104,12 @@ EXERCISES = {
                 message="This is the gradient of the L2 penalty, which grows with the weight. The "
                 "slope of |w| does not.",
                 function=penalised_gradient,
+            ),
+            Mistake(
+                name="slope-without-sign",
+                message="Every weight gets the same slope. For a negative weight, its size "
+                "falls as it rises.",
+                function=gradient_plus(lambda w, b, m: (1, 0)),
             ),
             Mistake(
                 name="penalty-for-its-slope",

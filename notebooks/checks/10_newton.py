@@ -78,6 +78,12 @@ EXERCISES = {
                 function=lambda theta, g, H: theta - H @ g,
             ),
             Mistake(
+                name="divided-entry-by-entry",
+                message="The gradient is divided by H entry by entry, which gives a table. "
+                "Dividing by a matrix means applying its inverse.",
+                function=lambda theta, g, H: theta - g / H,
+            ),
+            Mistake(
                 name="diagonal-only",
                 message="Only the diagonal of H is used. Its other entries say how the parameters "
                 "act together, and the step needs them too.",

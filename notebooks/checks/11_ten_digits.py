@@ -127,6 +127,11 @@ EXERCISES = {
                 function=lambda X: with_products(X, gap=0),
             ),
             Mistake(
+                name="neighbours-only",
+                message="Only neighbouring features are multiplied. Every pair is wanted.",
+                function=lambda X: np.column_stack([X, X[:, :-1] * X[:, 1:]]),
+            ),
+            Mistake(
                 name="features-dropped",
                 message="These are the right products. The columns of X itself should come first.",
                 function=lambda X: with_products(X, gap=1)[:, X.shape[1] :],

@@ -40,6 +40,12 @@ EXERCISES = {
                 function=lambda values, levels: values[:, None] == levels,
             ),
             Mistake(
+                name="positions-for-codes",
+                message="The values are compared with 1, 2, 3 and so on, not with the codes in "
+                "the list of levels.",
+                function=lambda values, levels: values[:, None] == np.arange(1, len(levels)),
+            ),
+            Mistake(
                 name="wrong-reference",
                 message="The last level is left out. The reference level is the first.",
                 function=lambda values, levels: values[:, None] == levels[:-1],
