@@ -40,7 +40,6 @@ def marked(verdict):
         "np.exp(np.abs(z))",  # in a helper from another cell
         "db += error",  # an indent
         "nudge = np.zeros(len(w))  # slip",  # a line outside its loop
-        "    start = end",  # an endless loop
         "out.append(x[r * width + width - c])",  # a list that an edit could put inside itself
         "gradient(X, y, w, b)",  # the order of arguments
         "a = Z.max(axis=1)  # slip",  # an option
@@ -54,6 +53,12 @@ def test_the_line_is_that_of_the_slip(slip):
     sample = next(one for one in CELLS if slip in one.code)
     verdict = check(sample.exercise, sample.function())
     assert "# slip" in sample.source.splitlines()[verdict.line - 1]
+
+
+def test_an_endless_loop_is_mended_without_hanging():
+    code = "k = 0\nwhile k < 1:\n    k -= 1\nreturn 1 / (1 + np.exp(-z))"
+    verdict = check("sigmoid", answer("sigmoid", code))
+    assert verdict.mistake == "never-ends" and verdict.line in (2, 3, 4)
 
 
 def test_the_part_is_marked_and_the_change_is_not_given():

@@ -2,6 +2,7 @@
 
 import copy
 import dis
+import functools
 import inspect
 import io
 import itertools
@@ -88,7 +89,7 @@ class Run:
             k for k, (old, new) in pairs if not callable(old) and not same(old, new, ROUNDING, 0)
         ]
 
-    @property
+    @functools.cached_property
     def passed(self) -> bool:
         if self.error:
             return self.case.may_raise and isinstance(self.error, Exception)
@@ -97,7 +98,9 @@ class Run:
 
 def same(this: Any, that: Any, relative: float = MATCH, least: float = MATCH / 10) -> bool:
     try:
-        return np.shape(this) == np.shape(that) and np.allclose(this, that, relative, least, True)
+        if np.shape(this) != np.shape(that):
+            return False
+        return np.array_equal(this, that) or np.allclose(this, that, relative, least, True)
     except (TypeError, ValueError):  # text or ragged lists, which a teacher's example may hold
         return repr(this) == repr(that)
 

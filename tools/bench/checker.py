@@ -1,4 +1,4 @@
-"""Time `check` on batches of answers, and count how they are judged.
+"""Count how `check` judges batches of answers, and the processor time that it takes.
 
 python -m tools.bench.checker [BATCH ...] [--show]
 """
@@ -23,9 +23,9 @@ def score(batch: Path, show: bool) -> None:
     for sample in read_batch(batch):
         function = sample.function()
         with contextlib.redirect_stdout(io.StringIO()):
-            start = time.perf_counter()
+            start = time.process_time()
             verdict = check(sample.exercise, function)
-            times[bool(verdict)].append(1000 * (time.perf_counter() - start))
+            times[bool(verdict)].append(1000 * (time.process_time() - start))
         outcome = sample.outcome(verdict)
         outcomes[outcome] += 1
         if show and outcome != "accepted":
