@@ -38,7 +38,7 @@ def marked(verdict):
         "x[r * height + (width",  # a name
         "4 * s(1 - s)",  # a missing *
         "np.exp(np.abs(z))",  # in a helper from another cell
-        "db += error",  # an indent
+        "labels.append(1 if z >= 0 else 0)",  # an indent
         "nudge = np.zeros(len(w))  # slip",  # a line outside its loop
         "out.append(x[r * width + width - c])",  # a list that an edit could put inside itself
         "gradient(X, y, w, b)",  # the order of arguments
@@ -73,7 +73,7 @@ def test_the_right_lambda_is_read_where_two_share_a_line():
 
 
 def test_an_edit_that_fails_an_edge_gives_no_line(monkeypatch):
-    monkeypatch.setattr(judging, "SEARCH_SECONDS", 1)
+    monkeypatch.setattr(judging, "SEARCH_SECONDS", 0.6)
     code = "p = sigmoid(X @ w - b)\nreturn -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))"
     verdict = check("loss", answer("loss", code))
     assert verdict.line is None and "though not yet on scores of ±50" in str(verdict)

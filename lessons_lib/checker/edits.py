@@ -118,8 +118,8 @@ class Editor:
         return self.text[slice(*self.span(node))]
 
     def retypings(self) -> list[Edit]:
-        """Changes to what is written. The kinds take turns, so that a long list starves none."""
-        kinds = (self._words, self._parts, self._steps, self._calls, self._brackets, self._names)
+        """Larger changes to what is written. The kinds take turns, so that none is starved."""
+        kinds = (self._parts, self._steps, self._calls, self._brackets, self._names)
         return list(in_turn(*(kind() for kind in kinds)))
 
     def rewrites(self) -> list[str]:
@@ -145,7 +145,8 @@ class Editor:
         places = [at.start() for at in re.finditer(rf"{code}(?<!\w(?=\w))", self.text)]
         return [edit.moved(place - edit.start) for place in places if place in starts]
 
-    def _words(self) -> Iterator[Edit]:
+    def words(self) -> Iterator[Edit]:
+        """One operator, function or number for another."""
         groups = [group.split() for group in CONFUSED.splitlines()]
         for start, word in self.tokens:
             others = [other for group in groups if word in group for other in group]

@@ -22,7 +22,7 @@ Edits = tuple[Edit, ...]
 HASTY, FIRM = Limit(most=600, least=20, seconds=0.004), Limit(most=5_000, least=20, seconds=0.04)
 SHARE_FOR_SINGLES = 0.7  # of the time; the rest is kept for pairs
 MOST_PLACES = 4  # the same slip in more places than this is no small change
-FIRST_EDITS = 2  # the number that get a search for a second edit
+FIRST_EDITS = 4  # the number that get a search for a second edit
 LONGEST_ARRAY = 300  # an edit may broadcast it to a square or a cube
 DECIMALS = 6  # enough to tell results apart, and to look past rounding
 
@@ -66,6 +66,7 @@ class Search:
             if isinstance(k, int | float) and 0 < k < LONGEST_ARRAY and k not in (1, 2)
         ]
         self.editor = Editor(program.text, f"len({exercise.parameters[exercise.longest]})", numbers)
+        self.words = list(self._own(self.editor.words()))
         self.retypings = list(self._own(self.editor.retypings()))
         self.smallest = self.cases[0]
         self.singles: list[Trial] = []
@@ -113,7 +114,8 @@ class Search:
 
     def _further(self, trial: Trial) -> Iterator[Edits]:
         """The trial's edits with each edit that might be added to them."""
-        for edit in in_turn(self.retypings, self._rewrites(trial)):
+        rest = in_turn(self.retypings, self._rewrites(trial))
+        for edit in itertools.chain(self.words, rest):  # a word marks a slip most exactly
             yield (*trial.edits, edit)
 
     def _rewrites(self, trial: Trial) -> Iterator[Edit]:
@@ -232,4 +234,6 @@ def _progress(trial: Trial) -> tuple:
     result, case = trial.last, trial.last.case
     shaped = sum(got.shape == right.shape for got, right in zip(result.got, case.expected))
     finite = all(np.isfinite(part).all() for part in result.got)
-    return trial.passed, sum(result.right_parts()), shaped, len(result.got), finite
+    # Deleting code often gets rid of an error, but seldom leads on to the answer.
+    lost = max(0, sum(end - start - len(text) for start, end, _, text in trial.edits[0].splices))
+    return trial.passed, sum(result.right_parts()), shaped, len(result.got), finite, -lost
