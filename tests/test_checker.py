@@ -210,7 +210,7 @@ def test_a_challenge_is_judged_by_its_score():
     challenge = Challenge(measure=lambda f: f() / 10, at_least=0.5, report="{score} of {goal}")
     assert challenge.judge("high", lambda: 5) and not challenge.judge("high", lambda: 4)
     assert "0.4 of 0.5" in str(challenge.judge("high", lambda: 4))
-    assert challenge.judge("high", lambda: None).mistake == "cannot-be-scored"
+    assert challenge.judge("high", eval("lambda: None", {})).mistake == "cannot-be-scored"
     assert challenge.judge("high", lambda: 1 / 0).mistake == "raises-an-error"
 
 

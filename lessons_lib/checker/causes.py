@@ -104,7 +104,7 @@ class Inquiry:
 
     def _integers(self) -> list[Cause]:
         def passes_as(wider: type, kinds: str, one: Run) -> bool:
-            arguments = tuple(
+            arguments: tuple = tuple(
                 a.astype(wider) if isinstance(a, np.ndarray) and a.dtype.kind in kinds else a
                 for a in one.case.arguments
             )

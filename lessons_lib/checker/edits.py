@@ -51,7 +51,7 @@ REWRITES = """
     np.maximum(#, 1e-12); np.nan_to_num(#); np.logaddexp(0, #); # ** 2 / 2
     # - np.max(#, 1, keepdims=True)
 """
-# What a parameter may need before its first use.
+# What a variable may need before its first use.
 PREPARATIONS = ["np.clip(V, 1e-12, 1 - 1e-12)", "np.array(V, float)"]
 Span = tuple[int, int]
 
@@ -103,7 +103,9 @@ class Editor:
         self.nodes = list(_working_parts(tree))
         self.statements = [node for node in self.nodes if isinstance(node, ast.stmt)]
         called = [node.func for node in self.nodes if isinstance(node, ast.Call)]
-        self.values = [node for node in self.nodes if _is_value(node) and node not in called]
+        self.values: list[Any] = [
+            node for node in self.nodes if _is_value(node) and node not in called
+        ]
         self.tokens = [
             (self.line_starts[token.start[0] - 1] + token.start[1], token.string)
             for token in tokenize.generate_tokens(io.StringIO(text).readline)
@@ -119,7 +121,8 @@ class Editor:
 
     def retypings(self) -> list[Edit]:
         """Larger changes to what is written. The kinds take turns, so that none is starved."""
-        kinds = (self._parts, self._steps, self._calls, self._brackets, self._names)
+        kinds = [self._parts, self._steps, self._calls, self._brackets, self._names]
+        kinds.append(self._preparations)
         return list(in_turn(*(kind() for kind in kinds)))
 
     def rewrites(self) -> list[str]:
@@ -251,6 +254,9 @@ class Editor:
                 ]
                 for new in places if not start <= first < end else []:
                     yield Edit(start, end, (Splice(start, end, 0, "pass"), new))
+
+    def _preparations(self) -> Iterator[Edit]:
+        """Clip or copy a variable before its first use."""
         prepared = set()
         for node in self.values:
             if (name := self.code(node)) in self.variables and name not in prepared:
