@@ -46,7 +46,7 @@ def assert_optimal(X, y, l2, **options):
     ours = objective(result.w, result.b, X, y, l2)
     assert result.converged and not result.separable
     assert result.loss == pytest.approx(ours, rel=1e-9)
-    assert ours - objective(*oracle(X, y, l2, **options), X, y, l2) <= result.gap + 1e-12 * ours
+    assert ours - objective(*oracle(X, y, l2, **options), X, y, l2) <= result.gap + 1e-14
     assert result.gap <= 1e-6 * ours
 
 
