@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from .language import _
-from .running import Run, length, own_frames, run, same
+from .running import NeverEnds, Run, length, own_frames, run, same
 from .source import is_stub, unused_parameters
 
 if TYPE_CHECKING:
@@ -30,7 +30,6 @@ SCALES = {  # by the constant and the power of m
 }
 OF_AN_UPDATE = {"sign-flipped": "ascent", "always-zero": "not-updated"}
 ERRORS = {  # those that can be put in plainer words
-    "never-ends": "^NeverEnds",
     "endless-recursion": "^RecursionError",
     "exits": "^SystemExit",
     "scalars-only": "truth value of an array|arrays can be converted to Python",
@@ -81,6 +80,8 @@ class Inquiry:
         found = [cause("changes-its-input", changed=changed)] if changed else []
         if self.failed.got and all(self.failed.right_parts()):
             return found
+        if isinstance(self.failed.error, NeverEnds):  # each experiment would wait for it again
+            return [*found, cause("never-ends")]
         experiments = [self._signature, self._memory, self._integers, self._form, self._known]
         experiments += [self._scale, self._arrangement, self._unused]
         findings = (experiment() for experiment in experiments)
