@@ -9,6 +9,7 @@ python run.py mark      mark a zip or a folder of workbooks
 python run.py homework  make the students' version of your own homework
 python run.py edit      for authors: open the course's own notebooks in JupyterLab
 python run.py refresh   for authors: run them again and save their outputs
+python run.py translate for authors: list what the Chinese edition needs translated
 python run.py bench     measure speed and memory
 """
 
@@ -35,6 +36,7 @@ COMMANDS = {
         ["jupyterlab", f"--notebook-dir={ROOT}", "--LabApp.default_url=/lab/tree/notebooks"],
     ),
     "refresh": ("", ["tools.refresh"]),
+    "translate": ("test", ["tools.translations"]),
     "site": ("site", ["tools.site"]),
     "mark": ("marking", ["tools.marking"]),
     "homework": ("marking", ["tools.homework"]),

@@ -1,0 +1,1 @@
+"""Keep the catalogues in translations/ in step with the English."""
