@@ -1,5 +1,6 @@
 """Gather all the English that is to be translated, by catalogue, in the order of reading."""
 
+import ast
 import tomllib
 from collections import Counter
 from collections.abc import Iterator
@@ -63,7 +64,15 @@ def _in_checks(path: Path) -> Iterator[str]:
 
 
 def _in_code(path: Path) -> list[str]:
+    source = path.read_text(encoding="utf-8")
     if path.suffix == ".toml":
-        return list(tomllib.loads(path.read_text(encoding="utf-8")).values())
-    method = "python" if path.suffix == ".py" else "jinja2.ext:babel_extract"
-    return [str(found[1]) for found in extract_from_file(method, path, keywords={"_": None})]
+        return list(tomllib.loads(source).values())
+    if path.suffix != ".py":
+        return [str(found[1]) for found in extract_from_file("jinja2.ext:babel_extract", path)]
+    # Babel's own reader of Python passes over a call inside an f-string.
+    found = []
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Call(ast.Name("_"), [ast.Constant(str(message))]):
+                found.append((node.lineno, message))
+    return [message for _, message in sorted(found)]
