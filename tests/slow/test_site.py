@@ -189,7 +189,7 @@ def test_sphinx_has_no_complaint(full_site, student_site):
 def test_solutions_are_there_only_when_asked_for(full_site, site):
     assert (full_site[0] / "en/notebooks/solutions/02_sigmoid.html").exists()
     assert not list(site.rglob("solutions"))
-    notebooks = sorted(site.rglob("*.ipynb"))
+    notebooks = sorted(set(site.rglob("*.ipynb")) - set(site.rglob("jupyter-lite.ipynb")))
     assert notebooks == [site / "lite/files" / workbook.name for workbook in Edition().workbooks]
     assert not any("BEGIN SOLUTION" in path.read_text(encoding="utf-8") for path in notebooks)
     assert "solutions/" not in (site / "searchindex.js").read_text(encoding="utf-8")
