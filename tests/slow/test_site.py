@@ -17,6 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tools import refresh
 from tools.notebooks import LESSONS, ROOT, read
+from tools.site import __main__ as command
 from tools.site import edition, frames, lite, slides
 from tools.site.__main__ import build_decks
 from tools.site.edition import Edition
@@ -193,6 +194,22 @@ def test_solutions_are_there_only_when_asked_for(full_site, site):
     assert notebooks == [site / "lite/files" / workbook.name for workbook in Edition().workbooks]
     assert not any("BEGIN SOLUTION" in path.read_text(encoding="utf-8") for path in notebooks)
     assert "solutions/" not in (site / "searchindex.js").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("folder", "steps"),
+    [("notebooks", ["serve"]), ("notebooks/solutions", ["build", "serve"])],
+)
+def test_solutions_from_an_earlier_build_are_not_served(folder, steps, tmp_path, monkeypatch):
+    (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "index.html").touch()
+    done = []
+    monkeypatch.setattr(command, "SITE", tmp_path)
+    monkeypatch.setattr(command, "build", lambda *_: done.append("build"))
+    monkeypatch.setattr(command.lite_serve, "serve", lambda *_: done.append("serve"))
+    monkeypatch.setattr(sys, "argv", ["site", "--serve"])
+    command.main()
+    assert done == steps
 
 
 def test_an_answer_saved_in_a_workbook_is_not_published(tmp_path, monkeypatch):

@@ -18,7 +18,7 @@ from traitlets.config import Config
 from lessons_lib import pad, sliders
 from tools.site import thinning
 
-# Lossless, at a low effort: the highest takes several times as long for files a tenth smaller.
+# Lossless, at a low effort, since the build is shorter of time than the site is of room.
 WEBP: dict[str, Any] = {"lossless": True, "method": 1, "quality": 25}
 
 
