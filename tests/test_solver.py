@@ -337,3 +337,12 @@ def test_progress_runs_to_its_end():
     seen = []
     fit(*problem(300, 5), progress=lambda marks: (seen.append(mark) or mark for mark in marks))
     assert len(seen) == 20
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_heavy_tail_does_not_hide_one_class_that_stands_apart(seed):
+    rng = np.random.default_rng(seed)
+    X = np.column_stack([np.exp(5 * rng.normal(size=600)), rng.normal(size=600).round()])
+    y = np.where(X[:, 1] > 1, 0, 1 + (3 * X[:, 0] + rng.logistic(size=600) > 1))
+    with pytest.warns(SeparationWarning):
+        assert fit(X, y).separable

@@ -13,6 +13,7 @@ ROUNDING = 1e-14  # float64 cannot tell apart two losses that are closer than th
 MOST_SHRINK = 0.5  # any share below 1 makes a proof; this one leaves room for rounding
 NOISE = 1e-9  # a direction's entries below this share of its largest are taken for rounding
 TIE = 1e-11  # a difference of scores below this share of their terms is taken for a tie
+CLEAR_LEAD = 0.1  # a separating guess gains 1 or more; its rounding errors gain far less
 RULED_OUT = 1e-4  # a probability so low that it may be on its way to 0
 
 
@@ -30,8 +31,12 @@ def newton_gap(search: Search, H: Hessian) -> float:
     change = _change(H.P, for_every_class(H.design.scores(step))) * search.design.m / H.design.m
     growth = np.where(change == 0, 0, change / P)
     # Copies of a column leave H flat, harmlessly. A flat direction that moves a score is unknown.
-    if not -growth.min() <= MOST_SHRINK or any(_outcomes(search, H, d).any() for d in H.flat):
+    if not -growth.min() <= MOST_SHRINK or any(_leads(search, H, d).any() for d in H.flat):
         return np.inf
+    if not search.design.l2:  # near separation, the gradient's rounding could fake such a step
+        blur = H.as_theta(ROUNDING * np.linalg.norm(H.root, axis=1) @ H.root)
+        if np.any(np.abs(_change(H.P, for_every_class(H.design.scores(blur)))) > MOST_SHRINK * H.P):
+            return np.inf
     fall = np.vdot(change, growth) / search.design.m + np.vdot(search.design.penalty * step, step)
     return float((1 - growth.min()) * fall / 2)
 
@@ -63,11 +68,11 @@ def wholly_separated(search: Search) -> bool:
     return not search.design.l2 and bool(np.abs(search.errors).max() < 0.49)
 
 
-def separated(search: Search) -> bool:
+def separated(search: Search, guess: Array) -> bool:
     """Is there a direction that helps some examples and harms none?
 
     It must leave alone each contest, between an example's class and another, that is still open.
-    So try the part of theta that does, and reopen each contest that this part fails to win.
+    So try the part of the guess that does, and reopen each contest that this part fails to win.
     """
     design, labels = search.design, search.labels
     if design.l2:
@@ -78,13 +83,12 @@ def separated(search: Search) -> bool:
         H = Hessian(design, contested / contested.sum(axis=0))
         if not len(H.flat):
             break
-        outcomes = _outcomes(search, H, H.flat_part(search.theta))
-        won = outcomes > 0
-        if won.any() and outcomes.min() >= 0:
+        leads = _leads(search, H, H.flat_part(guess))
+        if leads.min() >= 0 and leads.max() > CLEAR_LEAD:
             return True
-        if (contested | won).all():
+        if (contested | (leads > 0)).all():
             break
-        contested |= ~won
+        contested |= leads <= 0
     return False
 
 
@@ -93,12 +97,13 @@ def _change(P: Array, moves: Array) -> Array:
     return P * (moves - np.sum(P * moves, axis=0))
 
 
-def _outcomes(search: Search, H: Hessian, direction: Array) -> Array:
-    """(K, m): along H's direction, each example's class beats (1), ties (0) or loses to a class."""
+def _leads(search: Search, H: Hessian, direction: Array) -> Array:
+    """(K, m): how much each example's class gains on each class along H's direction; 0 if tied."""
     design, labels = search.design, search.labels
     theta = H.as_theta(np.where(np.abs(direction) > NOISE * np.abs(direction).max(), direction, 0))
     change, sizes = for_every_class(design.scores(theta)), np.abs(theta).max(axis=0)
     blocks = row_blocks(design.m, design.n)
-    terms = np.hstack([np.abs(design.rows(rows)) @ sizes[:-1] for rows in blocks]) + sizes.sum()
+    terms = np.hstack([np.abs(design.rows(rows)) @ sizes[:-1] for rows in blocks])
+    terms += sizes @ np.append(np.minimum(np.abs(design.centre * design.scale), 1), 1)  # centring
     leads = change[labels, np.arange(design.m)] - change
-    return np.sign(leads) * (np.abs(leads) > TIE * terms)
+    return np.where(np.abs(leads) > TIE * terms, leads, 0)

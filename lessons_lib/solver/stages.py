@@ -105,9 +105,9 @@ def _newton(search: Search, report: Report) -> float:
     if not search.loss <= np.log(search.K):  # a row that the samples missed has spoilt the start
         search.jump(np.zeros_like(search.theta))
     least_loss, least_promise, idle = np.inf, np.inf, 0
-    near = search.steps > 0
+    guesses = [search.theta] if search.steps else []  # at a direction that separates the classes
     for _ in range(MOST_NEWTON_STEPS):
-        if proofs.wholly_separated(search) or (near and proofs.separated(search)):
+        if proofs.wholly_separated(search) or any(proofs.separated(search, d) for d in guesses):
             raise Separable
         hessian = steering = search.hessian()
         if np.abs(search.errors).max() > 1 - HOPELESS:
@@ -117,7 +117,7 @@ def _newton(search: Search, report: Report) -> float:
         report(promise)
         idle = 0 if promise < least_promise / 2 or loss < least_loss else idle + 1
         least_loss, least_promise = min(loss, least_loss), min(promise, least_promise)
-        gap, near = np.inf, promise < NEAR * loss
+        gap, guesses = np.inf, [search.theta, step] if promise < NEAR * loss else []
         if promise <= proofs.ROUNDING * loss or idle > IDLE_STEPS:
             gap = proofs.newton_gap(search, hessian)
             gap = proofs.penalty_gap(search) if gap == np.inf else gap
