@@ -104,6 +104,7 @@ def _leads(search: Search, H: Hessian, direction: Array) -> Array:
     change, sizes = for_every_class(design.scores(theta)), np.abs(theta).max(axis=0)
     blocks = row_blocks(design.m, design.n)
     terms = np.hstack([np.abs(design.rows(rows)) @ sizes[:-1] for rows in blocks])
-    terms += sizes @ np.append(np.minimum(np.abs(design.centre * design.scale), 1), 1)  # centring
+    # Even a 0 in Z carries rounding: from centring, and a little from the direction itself.
+    terms += sizes @ np.append(np.clip(np.abs(design.centre * design.scale), 0.01, 1), 1)
     leads = change[labels, np.arange(design.m)] - change
     return np.where(np.abs(leads) > TIE * terms, leads, 0)
