@@ -5,7 +5,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-COURSE = ("data", "docs", "notebooks")
+COURSE = ("data", "docs", "notebooks", "translations")
 
 
 class IncludeCourse(BuildHookInterface):

@@ -1,6 +1,7 @@
 """Set the course up in .venv, then run it. Further arguments go on to the program.
 
 python run.py           make or update your folder, my-work, and open it in JupyterLab
+    --lang zh           in Simplified Chinese; --lang en goes back
     --no-solutions      leave the worked answers out
     --no-launch         do not open JupyterLab
 python run.py test      check every notebook and run the unit tests
@@ -42,6 +43,7 @@ COMMANDS = {
     "homework": ("marking", ["tools.homework"]),
     "bench": ("bench", ["tools.bench"]),
 }
+CHINESE_MENUS = "jupyterlab-language-pack-zh-CN"
 LAB = ("", ["logistic_lessons", str(ROOT / "my-work")])
 
 
@@ -103,6 +105,18 @@ def install(name: str, *pip_arguments: str) -> None:
         stamp(name).write_text(wanted)
 
 
+def install_chinese_menus() -> None:
+    """The course does without them, so with no network give up quickly and go on."""
+    if stamp("chinese-menus").exists():
+        return
+    pip = [str(PYTHON), "-m", "pip", "install", "--retries=0", "--timeout=5", CHINESE_MENUS]
+    print("Installing Jupyter's Chinese menus in .venv.", flush=True)
+    if subprocess.run(pip, capture_output=True).returncode:
+        print("That failed, so they stay in English. With a network, give --lang zh once more.")
+    else:
+        stamp("chinese-menus").touch()
+
+
 def main(arguments: "list[str]") -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"The course needs Python 3.11 or later; this is {sys.version.split()[0]}.")
@@ -116,6 +130,8 @@ def main(arguments: "list[str]") -> int:
     install("requirements", "-r", "requirements.txt")
     if extra:
         install(extra, "-e", f".[{extra}]")
+    if first not in COMMANDS and {"zh", "--lang=zh"} & set(arguments):
+        install_chinese_menus()
     environment = {**os.environ, "PATH": f"{BIN}{os.pathsep}{os.environ.get('PATH', '')}"}
     if command[0].startswith("tools."):  # which is not installed
         environment["PYTHONPATH"] = str(ROOT)

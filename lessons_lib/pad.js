@@ -8,20 +8,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 const BLANK = Array(SIDE * SIDE).fill(0);
 const INK = "#222222";
 
-const WORDS = {
-  paper: "Draw a digit here",
-  help: "Drawing pad. Draw with a mouse, pen or finger. The arrow keys move the drawing.",
-  seen: "What the model sees",
-  votes: "Votes: ink × weight",
-  votesFor: "Votes for {name}",
-  clear: "Clear",
-  centre: "Size and centre it, as MNIST did",
-  sum: "votes {votes}\nbias {bias}\nscore {score}",
-  answer: "Answer: {name}",
-  blank: "No ink yet",
-};
-
-const PAGE = `
+const page = (words) => `
 <style>
   .digit-pad { max-width: 54em; line-height: 1.35; text-align: left; }
   .digit-pad .panels { display: flex; flex-wrap: wrap; gap: 0.8em; align-items: flex-start; }
@@ -42,17 +29,17 @@ const PAGE = `
 </style>
 <div class="digit-pad" data-prevent-swipe>
   <div class="panels">
-    <div>${WORDS.paper}<canvas class="paper" width="560" height="560" tabindex="0"
-      role="application" aria-label="${WORDS.help}"></canvas></div>
-    <div>${WORDS.seen}<canvas class="seen" width="${SIDE}" height="${SIDE}"></canvas></div>
+    <div>${words.paper}<canvas class="paper" width="560" height="560" tabindex="0"
+      role="application" aria-label="${words.help}"></canvas></div>
+    <div>${words.seen}<canvas class="seen" width="${SIDE}" height="${SIDE}"></canvas></div>
     <div><span class="voters"></span>
       <canvas class="votes" width="${SIDE}" height="${SIDE}"></canvas>
       <div class="sum"></div></div>
     <div><div class="answer" role="status"></div><div class="bars"></div></div>
   </div>
   <div class="tools">
-    <button type="button">${WORDS.clear}</button>
-    <label><input type="checkbox" checked> ${WORDS.centre}</label>
+    <button type="button">${words.clear}</button>
+    <label><input type="checkbox" checked> ${words.centre}</label>
   </div>
 </div>`;
 
@@ -173,15 +160,15 @@ function bar(name, probability, colour) {
 
 function report(find, pixels, settings) {
   const { binary, votes, bias, score, label, probabilities } = read(pixels, settings);
-  const { names, colours } = settings;
+  const { names, colours, words } = settings;
   const name = names[label];
   const inked = total(pixels) > 0;
   paint(find(".seen"), pixels, [INK, INK]);
   paint(find(".votes"), votes, colours, Math.max(...votes.map(Math.abs)) || 1);
-  find(".voters").textContent = binary ? WORDS.votes : fill(WORDS.votesFor, { name });
+  find(".voters").textContent = binary ? words.votes : fill(words.votesFor, { name });
   const sums = { votes: signed(total(votes)), bias: signed(bias), score: signed(score) };
-  find(".sum").textContent = fill(WORDS.sum, sums);
-  find(".answer").textContent = inked ? fill(WORDS.answer, { name }) : WORDS.blank;
+  find(".sum").textContent = fill(words.sum, sums);
+  find(".answer").textContent = inked ? fill(words.answer, { name }) : words.blank;
   find(".answer").style.color = inked && binary ? colours[label] : "";
   if (settings.probability) {
     const colour = (k) => (binary ? colours[k] : k === label ? colours[1] : "#999");
@@ -191,7 +178,7 @@ function report(find, pixels, settings) {
 
 /** Put a pad in `element`. `settings` come from pad.py; `save` is given each finished drawing. */
 export function mount(element, settings, save = () => {}) {
-  element.innerHTML = PAGE;
+  element.innerHTML = page(settings.words);
   const find = (selector) => element.querySelector(selector);
   const [paper, centre] = [find(".paper"), find("input")];
   let example = settings.example; // it stays until the reader draws or clears

@@ -9,6 +9,7 @@ import numpy as np
 import traitlets
 
 from lessons_lib import plots, sliders
+from lessons_lib.language import _
 
 SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
@@ -22,6 +23,23 @@ class Pad(anywidget.AnyWidget):
     def pixels(self) -> np.ndarray:
         """The 784 values, from 0 to 1, that the model now sees."""
         return np.array(self.ink, dtype=float)
+
+
+def words() -> dict[str, str]:
+    return {
+        "paper": _("Draw a digit here"),
+        "help": _(
+            "Drawing pad. Draw with a mouse, pen or finger. The arrow keys move the drawing."
+        ),
+        "seen": _("What the model sees"),
+        "votes": _("Votes: ink × weight"),
+        "votesFor": _("Votes for {name}"),
+        "clear": _("Clear"),
+        "centre": _("Size and centre it, as MNIST did"),
+        "sum": _("votes {votes}\nbias {bias}\nscore {score}"),
+        "answer": _("Answer: {name}"),
+        "blank": _("No ink yet"),
+    }
 
 
 def show(
@@ -51,12 +69,13 @@ def show(
         "example": example.tolist(),
         "probability": probability,
         "colours": plots.CLASS_COLOURS,
+        "words": words(),
     }
     pad = Pad(settings=settings, ink=example.tolist())
 
     z = example @ W + b
     best = z.argmax()
-    _, (left, right) = plt.subplots(1, 2, figsize=(7, 3.4))
+    left, right = plt.subplots(1, 2, figsize=(7, 3.4))[1]
     plots.digit(left, example, f"answer: {names[int(z[0] >= 0) if w.ndim == 1 else best]}")
     plots.weights(right, example * W[:, best], f"votes + bias = {z[best]:.2f}")
     canvas = plots.take_canvas()

@@ -19,6 +19,7 @@ from PIL import Image
 
 from lessons_lib import lettering
 from lessons_lib.figure_text import describe
+from lessons_lib.language import _
 from lessons_lib.model import Array
 
 # From Okabe and Ito's colour-blind-safe palette. Orange is always label 0 and blue label 1.
@@ -61,7 +62,7 @@ def show(alt: str) -> None:
     """In place of `plt.show()`: show the current figure, with `alt` saying what is in it."""
     canvas = take_canvas()
     canvas.draw()
-    display(picture(canvas, alt), metadata={"image/png": {"alt": alt}}, raw=True)
+    display(picture(canvas, alt), metadata={"image/png": {"alt": _(alt)}}, raw=True)
 
 
 def digit(ax: Axes, pixels: Array, title: str = "") -> None:

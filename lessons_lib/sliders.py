@@ -14,6 +14,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
+from lessons_lib.language import _
 from lessons_lib.plots import picture, take_canvas
 
 Item = TypeVar("Item")
@@ -69,13 +70,15 @@ class Explorer(widgets.VBox):
         _repaint(self.canvas, self.axes, self.backdrops)
         return self.canvas
 
-    def _follow(self, _: object) -> None:
+    def _follow(self, change: object) -> None:
         try:
             drawn = picture(self.frame(**self.values()), self.alt, compression=1)
             self.view.value = _image_tag(drawn, self.alt)
         except Exception as error:  # Jupyter would put it in a log that nobody has open
             cause = escape(f"{type(error).__name__}: {error}")
-            self.view.value = f'<p role="alert">This picture could not be drawn.<br>{cause}</p>'
+            self.view.value = (
+                f'<p role="alert">{_("This picture could not be drawn.")}<br>{cause}</p>'
+            )
 
 
 class _Lifeline(anywidget.AnyWidget):
@@ -98,8 +101,11 @@ def show_live(widget: widgets.DOMWidget, still: dict[str, str], alt: str) -> Non
     box.add_class(f"live-{box.model_id}")
     display({_WIDGET_VIEW: box.get_view_spec()}, raw=True)
     alive = f".live-{box.model_id}:not(.jupyter-widgets-disconnected) .connected"
-    page = _STILL.substitute(id=box.model_id, alive=alive, image=_image_tag(still, alt))
-    options: dict[str, Any] = {"metadata": {"image/png": {"alt": alt}}, "raw": True}
+    note = _(
+        "This is a saved picture. To make it move, run the cells: choose Run, then Run All Cells."
+    )
+    page = _STILL.substitute(id=box.model_id, alive=alive, note=note, image=_image_tag(still, alt))
+    options: dict[str, Any] = {"metadata": {"image/png": {"alt": _(alt)}}, "raw": True}
     # The page differs at every run, so it goes in an update, which nbval does not compare.
     display(still, display_id=True, **options).update({**still, "text/html": page}, **options)
 
@@ -110,7 +116,7 @@ def progress(items: Collection[Item]) -> Iterator[Item]:
     try:
         for done, item in enumerate(items):
             if output and done % (len(items) // 20 + 1) == 0:  # each is a message to the browser
-                bar = f'<label>working <progress value="{done}" max="{len(items)}"></label>'
+                bar = f'<label>{_("working")} <progress value="{done}" max="{len(items)}"></label>'
                 output.update({"text/html": bar}, raw=True)
             yield item
     finally:
@@ -120,7 +126,7 @@ def progress(items: Collection[Item]) -> Iterator[Item]:
 
 def _image_tag(drawn: dict[str, str], alt: str) -> str:
     source = f"data:image/png;base64,{drawn['image/png']}"
-    return f'<img alt="{escape(alt)}" style="max-width: 100%" src="{source}">'
+    return f'<img alt="{escape(_(alt))}" style="max-width: 100%" src="{source}">'
 
 
 def _contents(axes: list[Axes]) -> list[Artist]:

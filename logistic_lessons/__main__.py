@@ -3,14 +3,30 @@
 import argparse
 import contextlib
 import io
+import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
-from lessons_lib.checker.language import _
+from lessons_lib.language import _
 
 from . import course, front_page
+from .catalogues import FOLDER, LOCALES, speaking
 from .folder import lab_lock, update
+from .settings import Settings
+
+
+def _menus(folder: Path) -> dict[str, str]:
+    """The environment in which Jupyter's menus follow the folder's language, if it has the pack.
+
+    It changes only the default, and only for this run, so the user's own settings stay theirs.
+    """
+    language = Settings.load(folder).language
+    if not find_spec(f"jupyterlab_language_pack_{LOCALES[language]}"):
+        return {}
+    places = [str(FOLDER / language / "jupyter"), os.environ.get("JUPYTER_CONFIG_PATH")]
+    return {"JUPYTER_CONFIG_PATH": os.pathsep.join(filter(None, places))}
 
 
 def open_lab(folder: Path, jupyter_arguments: list[str]) -> int:
@@ -22,16 +38,16 @@ def open_lab(folder: Path, jupyter_arguments: list[str]) -> int:
     lock = lab_lock(folder)
     with contextlib.suppress(OSError):  # another JupyterLab has it, or the folder is read-only
         lock.acquire(timeout=1)
-    lab = subprocess.Popen(command, cwd=folder)
+    lab = subprocess.Popen(command, cwd=folder, env=os.environ | _menus(folder))
     while True:
         with contextlib.suppress(KeyboardInterrupt):  # Jupyter answers Ctrl-C itself
             return lab.wait()
 
 
-def update_and_tell(folder: Path, solutions: bool | None) -> bool:
+def update_and_tell(folder: Path, solutions: bool | None, language: str | None) -> bool:
     """Update the folder, with a line for each change. True if nothing failed."""
     try:
-        report = update(folder, solutions)
+        report = update(folder, solutions, language)
     except OSError as error:
         line = _("Cannot put the lessons in {folder}: {reason}.")
         print(line.format(folder=folder, reason=error.strerror or error), file=sys.stderr)
@@ -68,6 +84,7 @@ def main() -> int:
         action=argparse.BooleanOptionalAction,
         help="include the worked answers, or leave them out; the folder remembers",
     )
+    parser.add_argument("--lang", choices=LOCALES, help="zh for 简体中文; the folder remembers")
     parser.add_argument("--no-launch", action="store_true", help="do not open JupyterLab")
     arguments, for_jupyter = parser.parse_known_args()
     if arguments.no_launch and for_jupyter:
@@ -75,7 +92,8 @@ def main() -> int:
     folder = arguments.folder.expanduser().resolve()
     if folder == course.ROOT or folder.is_relative_to(course.SOURCES):
         parser.error(f"{folder} holds the course's own files; name another folder")
-    succeeded = update_and_tell(folder, arguments.solutions)
+    with speaking(arguments.lang or Settings.load(folder).language):
+        succeeded = update_and_tell(folder, arguments.solutions, arguments.lang)
     if arguments.no_launch or not folder.is_dir():
         return 0 if succeeded else 1
     return open_lab(folder, for_jupyter)  # even after a failure: their work is still there

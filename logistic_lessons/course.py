@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lessons_lib.datasets import DATA
 
+from .catalogues import ENGLISH, translate
 from .notebook import Notebook, markdown_cell, page, parse, text
 
 ROOT = DATA.parent  # a clone, or the package in a wheel: notebooks/ and docs/ are in either
@@ -23,23 +24,25 @@ LINK = re.compile(
 Course = dict[str, Notebook]  # by path inside the folder, with forward slashes
 
 
-def read(source: str) -> Notebook:
+def read(source: str, language: str = ENGLISH) -> Notebook:
     """The file at ROOT / source. A page of the manual becomes a notebook, which Jupyter renders."""
     content = (ROOT / source).read_bytes()
-    return (
-        page(markdown_cell("page", content.decode())) if source.endswith(".md") else parse(content)
-    )
+    is_page = source.endswith(".md")
+    notebook = page(markdown_cell("page", content.decode())) if is_page else parse(content)
+    translate(notebook, source, language)
+    return notebook
 
 
-def release(solutions: bool = True) -> Course:
+def release(solutions: bool = True, language: str = ENGLISH) -> Course:
     """Every notebook, and the pages of the manual that they link to."""
     sources = _sources(SOURCES.glob("*.ipynb"), SOURCES.glob("[!.]*/*.ipynb"))
-    notebooks = {s: read(s) for s in sources if solutions or not name_of(s).startswith(SOLUTIONS)}
+    sources = [s for s in sources if solutions or not name_of(s).startswith(SOLUTIONS)]
+    notebooks = {source: read(source, language) for source in sources}
     linked = {HELP, NOTATION}.union(
         *(_links(source, notebook) for source, notebook in notebooks.items())
     )
     pages = _sources(ROOT.glob("docs/*.md"), ROOT.glob("data/*.md"))
-    notebooks |= {source: read(source) for source in pages if source in linked}
+    notebooks |= {source: read(source, language) for source in pages if source in linked}
     for source, notebook in notebooks.items():
         _relink(source, notebook, set(notebooks))
     return {name_of(source): notebook for source, notebook in notebooks.items()}

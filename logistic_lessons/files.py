@@ -37,6 +37,12 @@ def write(path: Path, content: bytes, replacing: bytes | None) -> None:
         draft.unlink(missing_ok=True)
 
 
+def refresh(path: Path, content: bytes) -> None:
+    """Write one of the course's own files, unless it is right already."""
+    if (old := read(path)) != content:
+        write(path, content, replacing=old)
+
+
 def is_protected(path: Path) -> bool:
     """Read-only, or a link to somewhere else. Replacing it would undo what its owner chose."""
     return path.is_symlink() or not path.stat().st_mode & stat.S_IWUSR

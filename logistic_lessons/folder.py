@@ -11,9 +11,11 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from lessons_lib.checker.language import _
+from lessons_lib.language import FILE as MESSAGES
+from lessons_lib.language import _
 
 from . import course, files, front_page
+from .catalogues import compiled, speaking
 from .merging import identify, merge
 from .notebook import Damaged, Notebook, holds_only, issue_of, parse, serialise, stamped
 from .settings import HIDDEN, Settings
@@ -28,21 +30,24 @@ class Report:
     failures: list[str] = field(default_factory=list)  # sentences
 
 
-def update(folder: Path, solutions: bool | None = None) -> Report:
-    """Give `folder` this release. `solutions=None` keeps the choice that was last made."""
+def update(folder: Path, solutions: bool | None = None, language: str | None = None) -> Report:
+    """Give `folder` this release. For either choice, None keeps the one that was last made."""
     with _lock(folder, "update"):
         settings = Settings.load(folder)
         if solutions is not None:
             settings.solutions = solutions
+        settings.language = language or settings.language
         settings.save(folder)
+        files.refresh(folder / MESSAGES, compiled(settings.language))
         updater = Updater(folder, settings, in_use=_is_in_use(folder))
-        release = course.release(settings.solutions)
-        for name, notebook in release.items():
-            updater.deliver(name, notebook)
-        if solutions is False:
-            updater.withdraw(course.SOLUTIONS)
-        told = len(updater.report.changes)
-        updater.deliver(front_page.NAME, front_page.build(folder, release))
+        release = course.release(settings.solutions, settings.language)
+        with speaking(settings.language):
+            for name, notebook in release.items():
+                updater.deliver(name, notebook)
+            if solutions is False:
+                updater.withdraw(course.SOLUTIONS)
+            told = len(updater.report.changes)
+            updater.deliver(front_page.NAME, front_page.build(folder, release))
         if front_page.NAME not in settings.offered:
             del updater.report.changes[told:]  # no news: it changes with every exercise passed
     return updater.report

@@ -3,9 +3,10 @@
 import re
 from pathlib import Path
 
-from lessons_lib.checker.language import _
+from lessons_lib.language import _
 
 from . import course
+from .catalogues import ENGLISH
 from .course import PROJECT, WORKBOOKS, Course
 from .notebook import Cell, Notebook, markdown_cell, page, text
 from .progress import Progress, read_progress
@@ -24,6 +25,13 @@ def build(folder: Path, release: Course) -> Notebook:
             "If you get stuck, there is help at the foot of this page."
         ),
     ]
+    if Settings.load(folder).language != ENGLISH:
+        welcome.append(
+            _(
+                "This edition is model-translated. Code, its output and the labels in figures "
+                "stay in English. For the original, start the course with `--lang en`."
+            )
+        )
     overview = {"text/markdown": _overview(folder, release)}
     progress: Cell = {
         "cell_type": "code",
@@ -42,7 +50,8 @@ def show() -> None:
     """Display the overview afresh, for the folder in which the front page is running."""
     from IPython.display import Markdown, display
 
-    display(Markdown(_overview(Path.cwd(), course.release())))
+    release = course.release(language=Settings.load(Path.cwd()).language)
+    display(Markdown(_overview(Path.cwd(), release)))
 
 
 def _overview(folder: Path, release: Course) -> str:

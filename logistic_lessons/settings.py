@@ -1,10 +1,11 @@
 """What a folder remembers between starts. Losing it loses no work."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from . import files
+from .catalogues import ENGLISH, LOCALES
 
 HIDDEN = ".logistic-lessons"
 FILE = f"{HIDDEN}/settings.json"
@@ -13,6 +14,7 @@ FILE = f"{HIDDEN}/settings.json"
 @dataclass
 class Settings:
     solutions: bool = True
+    language: str = ENGLISH
     # For each notebook with a new version beside it, that "version" and the name of the "copy".
     # A copy that the learner deletes then stays deleted.
     offered: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -20,11 +22,10 @@ class Settings:
     @classmethod
     def load(cls, folder: Path) -> "Settings":
         try:
-            return cls(**json.loads((folder / FILE).read_bytes()))
+            settings = cls(**json.loads((folder / FILE).read_bytes()))
+            return settings if settings.language in LOCALES else replace(settings, language=ENGLISH)
         except (OSError, ValueError, TypeError):
             return cls()
 
     def save(self, folder: Path) -> None:
-        old, new = files.read(folder / FILE), json.dumps(asdict(self), indent=1).encode()
-        if new != old:
-            files.write(folder / FILE, new, replacing=old)
+        files.refresh(folder / FILE, json.dumps(asdict(self), indent=1).encode())

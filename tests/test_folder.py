@@ -54,7 +54,7 @@ def edition(number):
 
 
 def issue(folder, release, **options):
-    def chosen(solutions):
+    def chosen(solutions, language):
         return {name: nb for name, nb in release.items() if solutions or name != SOLUTION}
 
     with pytest.MonkeyPatch.context() as patch:
@@ -278,7 +278,7 @@ from pathlib import Path
 from logistic_lessons import course, folder
 
 release, steps = json.load(sys.stdin), iter(range(int(sys.argv[2])))
-course.release = lambda solutions: release
+course.release = lambda *choices: release
 
 def mortal(step):
     return lambda *arguments: step(*arguments) if next(steps, -1) >= 0 else os._exit(9)
@@ -331,7 +331,7 @@ def test_an_update_that_stops_at_any_step_loses_nothing_and_is_finished_later(
 
 
 def test_two_starts_at_once_do_the_work_of_one(worked, tmp_path, monkeypatch):
-    monkeypatch.setattr(course, "release", lambda solutions: edition(2))
+    monkeypatch.setattr(course, "release", lambda *choices: edition(2))
     update(shutil.copytree(worked, tmp_path / "alone"))
     reports = []
     starts = [threading.Thread(target=lambda: reports.append(update(worked))) for _ in range(2)]

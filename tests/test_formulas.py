@@ -77,7 +77,7 @@ def test_an_unnumbered_claim_holds(claim):
 
 
 def test_nothing_is_listed_that_is_not_shown():
-    assert LISTED <= {part for path in PAGES for text in texts(path) for part in displayed(text)}
+    assert {part for path in PAGES for text in texts(path) for part in displayed(text)} >= LISTED
 
 
 @pytest.mark.parametrize("form", ["$${}$$", "## Recap\n- ${}$", "| a | formula |\n| b | ${}$ |"])

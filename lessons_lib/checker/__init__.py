@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from lessons_lib.language import _
+
 from .exercise import Challenge, Edge, Exercise, Mistake
 from .files import COURSE, find, load, names
-from .language import _
 from .verdict import Verdict, print_safely
 
 __all__ = ["check", "tally", "Verdict", "Exercise", "Edge", "Mistake", "Challenge"]

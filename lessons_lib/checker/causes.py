@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from .language import _
+from lessons_lib.language import _
+
 from .running import NeverEnds, Run, length, own_frames, run, same
 from .source import is_stub, unused_parameters
 

@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from lessons_lib.language import _
+
 from .derivation_latex import latex
 from .derivation_text import Unreadable, as_python, as_typed, sides
 from .derivation_values import Calculator
-from .language import _
 from .verdict import Verdict
 
 MOST_LINES, LONGEST_LINE = 100, 500

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import Any
 
-from .language import _
+from lessons_lib.language import _
 
 BY = "by__"  # the derivative of u with respect to z becomes `by__z ** u`, which binds as d/dz does
 SIGNS = str.maketrans("−–—×·⋅∗⊙÷{}∂’′", "---*****/()d''")

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from lessons_lib.language import _
+
 from .derivation_text import BY, Unreadable, as_typed
-from .language import _
 
 MOST_STEPS = 100_000  # under half a second; a line with a Hessian takes a few thousand
 MOST_ENTRIES = 500  # in one array; the examples have a few rows and columns

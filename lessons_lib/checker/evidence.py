@@ -4,10 +4,12 @@ import linecache
 import traceback
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
+from unicodedata import east_asian_width
 
 import numpy as np
 
-from .language import _
+from lessons_lib.language import _
+
 from .repair import Mark
 from .running import NeverEnds, Run, own_frames
 
@@ -69,11 +71,18 @@ def error_rows(function: Callable, error: BaseException) -> Rows:
 
 
 def table(rows: Rows) -> str:
-    width = max((len(label) for label, text in rows), default=0) + 2
+    width = max((_columns(label) for label, text in rows), default=0) + 2
     return "\n".join(
-        f"{label}:".ljust(width) + text[:LONGEST_TEXT].replace("\n", "\n" + " " * width)
+        f"{label}:"
+        + " " * (width - _columns(label) - 1)
+        + text[:LONGEST_TEXT].replace("\n", "\n" + " " * width)
         for label, text in rows
     )
+
+
+def _columns(label: str) -> int:
+    """A Chinese character takes two."""
+    return sum(1 + (east_asian_width(character) in ("W", "F")) for character in label)
 
 
 def _shown(value: Any) -> str:

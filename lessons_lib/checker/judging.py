@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lessons_lib.language import _
+
 from .causes import NOT_ATTEMPTED, Cause, Inquiry, cause, error_cause
 from .evidence import Rows, call_rows, error_rows, marked_lines, table
-from .language import _
 from .repair import Repair, find_repair
 from .running import Run, own_frames, run
 from .verdict import Verdict

@@ -5,7 +5,7 @@ import re
 import sys
 from dataclasses import dataclass, field
 
-from .language import _
+from lessons_lib.language import _
 
 UNJUDGED = ("not-attempted", "unknown-exercise")
 

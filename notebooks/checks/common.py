@@ -10,7 +10,7 @@ import numpy as np
 
 from lessons_lib import model
 from lessons_lib.checker import Edge, Mistake
-from lessons_lib.checker.language import _
+from lessons_lib.language import _
 
 sigmoid = inspect.unwrap(model.sigmoid)  # without its checks, which would refuse a mistake's NaN
 

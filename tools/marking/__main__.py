@@ -6,6 +6,8 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from logistic_lessons.catalogues import ENGLISH, LOCALES, speaking
+
 from .assignments import with_homework
 from .download import read_download
 from .feedback import Row
@@ -30,6 +32,9 @@ def parser() -> argparse.ArgumentParser:
     add("--timeout", type=int, default=30, help="seconds a cell; default: %(default)s")
     add("--homework", type=Path, action="append", default=[], help="your own solution notebook")
     add("--as-listed", action="store_true", help="mark even if it is unclear who is who")
+    add(
+        "--lang", choices=LOCALES, help="of the feedback; default: that of each student's workbooks"
+    )
     return parser
 
 
@@ -89,7 +94,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a name's letters
     given = (arguments := parser()).parse_args()
     try:
-        students = understood(given)
+        with speaking(given.lang or ENGLISH):
+            students = understood(given)
     except (ValueError, OSError) as error:
         arguments.error(str(error))
     show_class(students)
@@ -99,7 +105,7 @@ def main() -> None:
     from .marker import mark_class  # nbgrader is slow to load, and a refusal should be quick
 
     try:
-        rows = mark_class(students, given.output, given.timeout)
+        rows = mark_class(students, given.output, given.timeout, given.lang)
     except KeyboardInterrupt:
         sys.exit(f"Stopped. The rows so far are in {given.output / 'marks.csv'}.")
     except OSError as error:

@@ -12,7 +12,7 @@ from typing import IO
 
 from charset_normalizer import from_bytes
 
-from lessons_lib.checker.language import _
+from lessons_lib.language import _
 
 from .notebook import Notebook, Refused, parse
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from lessons_lib import checker
 from lessons_lib.checker import Verdict, check, find
-from lessons_lib.checker.language import _
+from lessons_lib.language import _
 
 
 @dataclass(eq=False)

@@ -5,7 +5,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from lessons_lib.checker.language import _
+from lessons_lib.language import _
 
 from .assignments import Assignment
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from nbformat import NotebookNode
 from tqdm import tqdm
 
-from lessons_lib.checker.language import _
+from lessons_lib.language import _
+from logistic_lessons.catalogues import speaking
 
 from .feedback import Row, feedback, paragraph, postscript, verdicts
 from .gradebook import Scores
@@ -24,7 +25,10 @@ COLUMNS = ["student", "file", "workbook", "mark", "out_of", "feedback"]
 KERNELS = min((os.cpu_count() or 1) + 1, 8)
 
 
-def mark_class(students: list[Student], output: Path, timeout: int) -> list[Row]:
+def mark_class(
+    students: list[Student], output: Path, timeout: int, language: str | None = None
+) -> list[Row]:
+    """Each student is written to in `language`, or else in that of their workbooks."""
     (output / "feedback").mkdir(parents=True)
     append_row(output / "marks.csv", COLUMNS)
     rows: list[Row] = []
@@ -32,25 +36,31 @@ def mark_class(students: list[Student], output: Path, timeout: int) -> list[Row]
         pool = ThreadPoolExecutor(KERNELS)
         stack.callback(pool.shutdown, cancel_futures=True)  # so that Ctrl-C ends the queue
         # Whole folders hold many untouched workbooks, and equal ones need run only once.
-        start = cache(lambda notebook, assignment: pool.submit(run, notebook, assignment, timeout))
-        works = [work for student in students for work in student.works]
-        runs = {work: start(work.notebook, work.assignment) for work in works}
-        bar = stack.enter_context(tqdm(desc="Marking", total=len(works), unit="workbook"))
+        start = cache(lambda *arguments: pool.submit(run, *arguments))
+        runs = {
+            work: start(work.notebook, work.assignment, timeout, language or student.language)
+            for student in students
+            for work in student.works
+        }
+        bar = stack.enter_context(tqdm(desc="Marking", total=len(runs), unit="workbook"))
         scores = stack.enter_context(Scores(output / "nbgrader"))
 
         for student in students:
-            theirs = []
-            for file in student.files:
-                row = Row(student.name, str(file.path))
-                rows.append(row)
-                theirs.append(row)
-                if isinstance(file, Unmarkable):
-                    row.feedback = file.reason
-                else:
-                    _fill_in(row, len(rows), file, runs[file], scores)
-                    bar.update()
-                append_row(output / "marks.csv", (getattr(row, column) for column in COLUMNS))
-            _write_letters(output / "feedback", student, theirs)
+            with speaking(language or student.language):
+                theirs = []
+                for file in student.files:
+                    row = Row(student.name, str(file.path))
+                    rows.append(row)
+                    theirs.append(row)
+                    if isinstance(file, Unmarkable):
+                        row.feedback = _(
+                            file.reason
+                        )  # it was worded before their language was known
+                    else:
+                        _fill_in(row, len(rows), file, runs[file], scores)
+                        bar.update()
+                    append_row(output / "marks.csv", (getattr(row, column) for column in COLUMNS))
+                _write_letters(output / "feedback", student, theirs)
 
     append_row(output / "summary.csv", (column.name for column in fields(Line)))
     for line in summarise(rows):

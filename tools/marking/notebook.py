@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import nbformat
 
-from lessons_lib.checker.language import _
+from lessons_lib.language import _
+from logistic_lessons.catalogues import EDITION, ENGLISH, LOCALES
 
 MOST_CELLS = 1000  # of code; a workbook has about 15
 CHECK_CALL = re.compile(r"""\bcheck\(\s*(?:name\s*=\s*)?["'](\w+)["']""")
@@ -20,6 +21,7 @@ class Refused(Exception):
 class Notebook:
     code: tuple[str, ...]
     cell_ids: frozenset[str]
+    language: str = ENGLISH
 
     @property
     def checked(self) -> list[str]:
@@ -38,7 +40,8 @@ def checked_in(cell: str) -> list[str]:
 
 def parse(data: bytes) -> Notebook:
     try:
-        cells = nbformat.reader.reads(data).cells
+        notebook = nbformat.reader.reads(data)
+        cells, edition = notebook.cells, str(notebook.get("metadata", {}).get(EDITION))
         code = [cell.source for cell in cells if cell.cell_type == "code"]
         # JSON can hold half of a surrogate pair, which could not be sent to a kernel.
         code = [source.encode(errors="replace").decode() for source in code]
@@ -48,4 +51,4 @@ def parse(data: bytes) -> Notebook:
     if len(code) > MOST_CELLS:
         reason = _("Not marked: it has more than {limit:,} code cells.")
         raise Refused(reason.format(limit=MOST_CELLS))
-    return Notebook(tuple(code), ids)
+    return Notebook(tuple(code), ids, edition if edition in LOCALES else ENGLISH)

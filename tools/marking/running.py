@@ -16,6 +16,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 from nbgrader.preprocessors import Execute, LimitOutput
 
+from lessons_lib.language import FILE as MESSAGES
+from logistic_lessons.catalogues import ENGLISH, compiled
+
 from .assignments import Assignment
 from .notebook import Notebook, checked_in
 
@@ -45,7 +48,9 @@ class Runner(Execute):
         super().on_cell_executed(**details)
 
 
-def run(notebook: Notebook, assignment: Assignment, timeout: int) -> NotebookNode:
+def run(
+    notebook: Notebook, assignment: Assignment, timeout: int, language: str = ENGLISH
+) -> NotebookNode:
     """The notebook as it ran. A cell that stops Python is replaced, and all starts again.
 
     Raises ChildProcessError if there is no cell to blame.
@@ -53,7 +58,7 @@ def run(notebook: Notebook, assignment: Assignment, timeout: int) -> NotebookNod
     examined = new_notebook(cells=_cells(notebook, assignment))
     ensure_event_loop(prefer_selector_loop=True)  # on Windows, ZeroMQ warns of any other
     retries = RETRIES
-    while culprit := _run_once(examined, assignment, timeout):
+    while culprit := _run_once(examined, assignment, timeout, language):
         if "instead" in culprit.metadata:
             culprit.source = culprit.metadata.pop("instead")
             culprit.metadata["left_out"] = True
@@ -94,11 +99,14 @@ def _cell(source: str, **metadata: Any) -> NotebookNode:
     return new_code_cell(source, metadata=metadata)
 
 
-def _run_once(examined: NotebookNode, assignment: Assignment, timeout: int) -> NotebookNode | None:
+def _run_once(
+    examined: NotebookNode, assignment: Assignment, timeout: int, language: str
+) -> NotebookNode | None:
     """Run it in an empty folder. Returns the cell that stopped Python, if one did."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch, "work")
-        folder.mkdir()
+        (folder / MESSAGES).parent.mkdir(parents=True)
+        (folder / MESSAGES).write_bytes(compiled(language))
         for path in assignment.files:
             shutil.copyfile(path, folder / path.name)
         runner = Runner(

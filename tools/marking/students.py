@@ -5,9 +5,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import combinations
 from pathlib import PurePosixPath
+from statistics import mode
 
-from lessons_lib.checker.language import _
+from lessons_lib.language import _
 from logistic_lessons import front_page
+from logistic_lessons.catalogues import ENGLISH
 from logistic_lessons.folder import BACKUPS
 from tools.notebooks import ROOT
 
@@ -52,6 +54,11 @@ class Student:
     @property
     def works(self) -> list[Work]:
         return [file for file in self.files if isinstance(file, Work)]
+
+    @property
+    def language(self) -> str:
+        """That of most of their workbooks."""
+        return mode([work.notebook.language for work in self.works] or [ENGLISH])
 
 
 class Register:

@@ -7,9 +7,10 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from logistic_lessons.catalogues import LOCALES, speaking
 from tools.notebooks import ROOT
 from tools.site import book, frames, lite, lite_serve, slides
-from tools.site.edition import Edition
+from tools.site.edition import Edition, in_language
 from tools.site.figures import Figures
 
 SITE = ROOT / "site"
@@ -30,8 +31,9 @@ def build(site: Path, editions: Sequence[Edition], draft: bool = False) -> None:
             print(f"Writing the book and the slides ({edition.language})", flush=True)
             pages = edition.workbooks if has_lite else []
             runnable = {page: f"lite/{lite.address(_lite_name(edition, page))}" for page in pages}
-            book.build(edition, figures, runnable)
-            slides.build(edition, figures)
+            with speaking(edition.language):
+                book.build(edition, figures, runnable, editions)
+                slides.build(edition, figures, editions)
         if site.exists():
             shutil.rmtree(site)
         shutil.move(fresh, site)
@@ -40,7 +42,8 @@ def build(site: Path, editions: Sequence[Edition], draft: bool = False) -> None:
 def build_decks(site: Path, editions: Sequence[Edition], draft: bool = False) -> None:
     figures = Figures(site, frames.build(site, editions[0].lessons, draft))
     for edition in editions:
-        slides.build(edition, figures)
+        with speaking(edition.language):
+            slides.build(edition, figures, editions)
 
 
 def _lite_name(edition: Edition, workbook: Path) -> str:
@@ -62,7 +65,7 @@ def main() -> None:
         help="serve the site to this network, building it first if there is none",
     )  # fmt: skip
     options = parser.parse_args()
-    editions = [Edition(with_solutions=options.solutions)]
+    editions = [in_language(language, with_solutions=options.solutions) for language in LOCALES]
     if options.slides:
         build_decks(SITE, editions)
         print(f"The decks are in {SITE / 'slides'}")

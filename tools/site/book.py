@@ -4,6 +4,7 @@ import re
 import shutil
 import sys
 import tempfile
+from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
@@ -11,7 +12,8 @@ import nbformat
 from nbformat import NotebookNode
 from sphinx.cmd.build import build_main
 
-from lessons_lib.checker.language import _
+from lessons_lib.language import _
+from logistic_lessons.catalogues import LOCALES
 from tools.notebooks import PROJECT, ROOT
 from tools.site.derivations import anchor
 from tools.site.edition import Edition
@@ -22,7 +24,9 @@ HERE = Path(__file__).parent
 LINK = re.compile(r"\[([^\[\]]+)\]\(([^()#\s]*)(#[^()\s]*)?\)")
 
 
-def build(edition: Edition, figures: Figures, runnable: dict[Path, str]) -> None:
+def build(
+    edition: Edition, figures: Figures, runnable: dict[Path, str], editions: Sequence[Edition]
+) -> None:
     """`runnable` has the address, from the site's top, at which each workbook can be done."""
     parts = {
         _("Lessons"): [*edition.lessons, PROJECT],
@@ -43,17 +47,25 @@ def build(edition: Edition, figures: Figures, runnable: dict[Path, str]) -> None
             copy.write_text(text, encoding="utf-8")
         front_page = _front_page(edition, parts, bool(runnable))
         (source / "index.md").write_text(front_page, encoding="utf-8")
-        _run_sphinx(source, figures.site / edition.folder, edition.language)
+        names = [
+            "index",
+            "search",
+            *(page.relative_to(ROOT).with_suffix("").as_posix() for page in pages),
+        ]
+        switches = {name: edition.switch(Path(f"{name}.html"), editions) for name in names}
+        _run_sphinx(source, figures.site / edition.folder, edition.language, switches)
 
 
-def _run_sphinx(source: Path, html: Path, language: str) -> None:
+def _run_sphinx(source: Path, html: Path, language: str, switches: dict[str, str]) -> None:
     settings = {
-        "language": language,
+        "language": LOCALES[language],
+        "html_search_language": language,
         "html_title": _("Logistic lessons"),
         "nb_code_prompt_show": _("Show the code"),
         "nb_code_prompt_hide": _("Hide the code"),
     }
     options = [f"--define={name}={value}" for name, value in settings.items()]
+    options += [f"--html-define=switch:{name}={link}" for name, link in switches.items()]
     built = source.with_name("html")  # myst-nb leaves copies of the notebooks beside it
     folders = ["-c", HERE, "-d", source.with_name("doctrees"), source, built]
     if build_main(["--quiet", *options, *map(str, folders)]):

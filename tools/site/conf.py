@@ -4,6 +4,7 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from tools.site.derivations import anchor, is_derivation
+from tools.site.search import SearchChinese
 
 project = html_title = "Logistic lessons"
 extensions = ["myst_nb"]
@@ -35,5 +36,14 @@ def add_classes(app: Sphinx, page: nodes.document) -> None:
                 row["ids"] += [name] if name else []
 
 
+def add_switch(
+    app: Sphinx, name: str, template: str, context: dict[str, str], page: object
+) -> None:
+    """The way to the other editions goes in the theme's banner, which a phone shows too."""
+    context["theme_announcement"] = context.get(f"switch:{name}", "")
+
+
 def setup(app: Sphinx) -> None:
+    app.add_search_language(SearchChinese)
+    app.connect("html-page-context", add_switch)
     app.connect("doctree-read", add_classes)

@@ -2,11 +2,13 @@
 
 import re
 
+from lessons_lib.language import _
+
 LINE_NUMBER = re.compile(r"\((\d+\.\d+)\)")
 
 
 def is_derivation(first_header: str, first_entry: str) -> bool:
-    return first_header == "line" or bool(LINE_NUMBER.fullmatch(first_entry))
+    return first_header == _("line") or bool(LINE_NUMBER.fullmatch(first_entry))
 
 
 def anchor(text: str) -> str | None:

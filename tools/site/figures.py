@@ -9,6 +9,7 @@ from typing import Any
 from nbformat import NotebookNode
 from PIL import Image
 
+from lessons_lib import pad
 from tools.site.templates import render
 
 
@@ -27,7 +28,7 @@ class Figures:
         live = self.live.get(page, {}).get(cell.id, {}) if output is pictures(cell)[-1] else {}
         return render(
             "figure.html", way_up=way_up, address=address, width=width, height=height, **live,
-            alt=output.metadata.get("image/png", {}).get("alt", ""),
+            alt=output.metadata.get("image/png", {}).get("alt", ""), pad_words=pad.words(),
         )  # fmt: skip
 
 

@@ -18,7 +18,9 @@ from urllib.parse import quote
 import nbformat
 from nbformat import NotebookNode
 
-from lessons_lib.checker.language import _
+from lessons_lib.language import FILE as MESSAGES
+from lessons_lib.language import _
+from logistic_lessons.catalogues import ENGLISH, TRANSLATIONS, compiled, speaking
 from tools.notebooks import LESSONS, ROOT
 from tools.site.derivations import anchor
 from tools.site.lite_runtime import Unavailable, runtime
@@ -37,7 +39,9 @@ SAVE_AND_DOWNLOAD = {
     "rank": 45,
 }
 NO_STOP = {"name": "interrupt", "disabled": True}  # it cannot stop a loop in a browser
+SCRIPTS = ["lite_links.js", "lite_language.js"]
 CONFIG = {
+    "translations": TRANSLATIONS,  # for lite_language.js
     "appName": "Logistic lessons",
     "appUrl": "./tree",
     "exposeAppInBrowser": True,  # for the tests
@@ -77,11 +81,14 @@ def build(folder: Path, workbooks: dict[str, NotebookNode]) -> bool:
         for name, workbook in workbooks.items():
             path = Path(scratch, "files", name)
             path.parent.mkdir(parents=True, exist_ok=True)
-            nbformat.write(_prepared(workbook, posixpath.dirname(name)), path)
+            edition = posixpath.dirname(name)
+            with speaking(edition or ENGLISH):
+                nbformat.write(_prepared(workbook, edition), path)
         _run_builder(cached / "builder", Path(scratch), folder.resolve())
     _add_python(cached / "pyodide", folder / "pyodide")
     page = folder / "notebooks" / "index.html"
-    script = f"<script>{(HERE / 'lite_links.js').read_text(encoding='utf-8')}</script>"
+    code = "".join((HERE / name).read_text(encoding="utf-8") for name in SCRIPTS)
+    script = f"<script>{code}</script>"
     html = page.read_text(encoding="utf-8").replace("</head>", f"{script}</head>")
     page.write_text(html, encoding="utf-8")
     return True
@@ -148,6 +155,10 @@ def _add_python(cached: Path, folder: Path) -> None:
     zipfile.ZipFile(folder / "nothing.zip", "w").close()
     files = dict.fromkeys(KERNEL_NEEDS, "nothing.zip")
     files |= {"ipython": "packages.zip", "course": "course.zip"}
+    for language in TRANSLATIONS:
+        files[language] = f"{language}.zip"
+        with zipfile.ZipFile(folder / files[language], "w", zipfile.ZIP_DEFLATED) as words:
+            words.writestr(f"lessons_lib/{MESSAGES}", compiled(language))
     lock = json.loads((folder / "pyodide-lock.json").read_text(encoding="utf-8"))
     lock["packages"] = {name: _lock_entry(name, folder / file) for name, file in files.items()}
     _write_json(folder / "pyodide-lock.json", lock)

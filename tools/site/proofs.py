@@ -8,10 +8,11 @@ from pathlib import Path
 from PIL import Image, ImageOps
 from playwright.sync_api import Page, sync_playwright
 
+from logistic_lessons.catalogues import ENGLISH, LOCALES
 from tools.notebooks import LESSONS, ROOT
 from tools.site import slides
 from tools.site.__main__ import build_decks
-from tools.site.edition import Edition
+from tools.site.edition import Edition, in_language
 
 PROOFS = ROOT / ".cache" / "proofs"
 FAULTS = Path(__file__).with_name("slide_faults.js").read_text(encoding="utf-8")
@@ -62,9 +63,10 @@ def main() -> None:
     numbers = [lesson.name[:2] for lesson in LESSONS]
     parser.add_argument("lessons", nargs="+", choices=numbers, help="the lessons' numbers")
     parser.add_argument("--no-sheets", action="store_true", help="only list the slides")
+    parser.add_argument("--lang", choices=LOCALES, default=ENGLISH, help="default: %(default)s")
     options = parser.parse_args()
     chosen = [lesson for lesson in LESSONS if lesson.name[:2] in options.lessons]
-    prove(Edition(lessons=chosen), not options.no_sheets)
+    prove(in_language(options.lang, lessons=chosen), not options.no_sheets)
 
 
 if __name__ == "__main__":

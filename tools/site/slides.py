@@ -1,6 +1,6 @@
 """Turn a lesson into a reveal.js deck, following each cell's slide type."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from html import escape
 from pathlib import Path
@@ -32,7 +32,7 @@ MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=_for_mat
 HEADLINE = MarkdownIt("zero").enable("backticks").use(dollarmath_plugin, renderer=_for_mathjax)
 
 
-def build(edition: Edition, figures: Figures) -> None:
+def build(edition: Edition, figures: Figures, editions: Sequence[Edition]) -> None:
     home = figures.site / edition.folder
     assets.copy(home / "_static")
     (home / "slides").mkdir(exist_ok=True)
@@ -42,7 +42,8 @@ def build(edition: Edition, figures: Figures) -> None:
         picture = partial(figures.html, lesson, way_up=edition.way_up(address))
         page = render(
             "deck.html",
-            language=edition.language,
+            language=edition.tag,
+            switch=edition.switch(address, editions),
             lesson=lesson.stem,
             title=edition.title(lesson),
             slides=_slides(edition.notebook(lesson).cells, picture),

@@ -8,13 +8,14 @@ from pathlib import Path
 
 from babel.messages.extract import extract_from_file
 
-from lessons_lib.checker import COURSE, load
+from lessons_lib.checker import COURSE, find, load, names
 from logistic_lessons import course
 from logistic_lessons.catalogues import PROGRAMS, SHARED, name_for
 from logistic_lessons.prose import translate_notebook
 from tools.notebooks import LESSONS, PROJECT, ROOT, SOLUTIONS
 
-PAGES = ["docs/chinese.md", "docs/notation.md", "docs/teaching.md", "docs/troubleshooting.md"]
+from .pages import WRITTEN
+
 CODE = {
     "checker": ["lessons_lib/checker/*.py", "lessons_lib/checker/*.toml", "notebooks/checks/*.py"],
     "controls": ["lessons_lib/*.py"],
@@ -35,10 +36,11 @@ def gather() -> dict[str, list[str]]:
     found = {SHARED: [message for message in uses if uses[message] >= SHARED_FROM]}
     for name, messages in notebooks.items():
         found[name] = [message for message in messages if uses[message] < SHARED_FROM]
-    found |= {name_for(source): _in_page(source) for source in PAGES}
+    found |= {name_for(source): _in_page(source) for source in WRITTEN}
     for name, patterns in CODE.items():
         paths = [path for pattern in patterns for path in sorted(ROOT.glob(pattern))]
         found[f"{PROGRAMS}/{name}"] = [message for path in paths for message in _in_code(path)]
+    found[f"{PROGRAMS}/checker"] += _names_of_results()
     return {name: list(dict.fromkeys(filter(None, messages))) for name, messages in found.items()}
 
 
@@ -61,6 +63,11 @@ def _in_checks(path: Path) -> Iterator[str]:
         yield from (getattr(exercise, field, "") for field in ("form", "report"))
         for example in getattr(exercise, "examples", []):  # a function is shown by its docstring
             yield from (given.__doc__ or "" for given in example if callable(given))
+
+
+def _names_of_results() -> Iterator[str]:
+    for name in names():
+        yield from getattr(find(name), "parts", [])
 
 
 def _in_code(path: Path) -> list[str]:

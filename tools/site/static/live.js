@@ -55,7 +55,7 @@ const livePictures = (() => {
     });
     const { mount } = await import(`data:text/javascript,${encodeURIComponent(script.pad.module)}`);
     host.hidden = false;
-    mount(host, script.pad.settings);
+    mount(host, { ...script.pad.settings, words: JSON.parse(host.dataset.words) });
   }
 
   return new Promise((resolve) => addEventListener("DOMContentLoaded", resolve)).then(() => {

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, select_autoescape
 
-from lessons_lib.checker.language import _
+from lessons_lib.language import _
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent),
