@@ -82,6 +82,7 @@ def test_every_solution_passes_in_the_browser(room):
     cells = room.page.evaluate(f"{OPEN}.toJSON().cells")[1:]
     outputs = [output for cell in cells for output in cell["outputs"]]
     assert [output for output in outputs if output["output_type"] == "error"] == []
+    assert "sigmoid：正确" in str(outputs)
     verdicts = [output.get("metadata", {}).get("verdict", {}).get("passed") for output in outputs]
     assert verdicts.count(True) == sum("verdict = check(" in cell["source"] for cell in cells) > 0
 

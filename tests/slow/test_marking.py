@@ -289,3 +289,26 @@ def test_the_workbooks_go_through_plain_nbgrader_as_they_are(tmp_path):
         ours = read(EXERCISES / solution.name)
         sources = [cell.source.replace("# YOUR DERIVATION HERE", stub) for cell in ours.cells]
         assert sources == [cell.source for cell in theirs.cells]
+
+
+def test_a_letter_is_in_the_language_of_the_workbook_unless_the_teacher_chooses(tmp_path):
+    chinese = submission("wrong")
+    chinese.metadata["edition"] = "zh"
+    files = {
+        "li/a.ipynb": saved(chinese),
+        "li/b.ipynb": b"{",
+        "sam/a.ipynb": saved(submission("wrong")),
+    }
+    handed_in = write_folder(tmp_path / "class", files)
+
+    def letters(output, *options):
+        mark(handed_in, tmp_path / output, *options)
+        return [
+            (tmp_path / output / f"feedback/{name}.txt").read_text("utf-8")
+            for name in ("li", "sam")
+        ]
+
+    li, sam = letters("by workbook")
+    assert all(words in li for words in ("得 2 分", "还不对", "请看第 02 课", "未批改"))
+    assert "not right yet" in sam
+    assert all("还不对" in letter for letter in letters("chosen", "--lang", "zh"))

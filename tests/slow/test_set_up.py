@@ -26,8 +26,8 @@ def clone(tmp_path):
     return clone
 
 
-def start(clone, python=sys.executable):
-    command = [python, clone / "run.py", "refresh"]
+def start(clone, python=sys.executable, arguments=("refresh",)):
+    command = [python, clone / "run.py", *arguments]
     offline = os.environ | {"PIP_NO_INDEX": "1", "PYTHONPATH": ""}
     result = subprocess.run(command, capture_output=True, errors="replace", env=offline)
     assert "Traceback" not in result.stderr
@@ -63,3 +63,10 @@ def test_a_second_start_leaves_a_running_install_alone(clone):
     with closing(sqlite3.connect(clone / ".install.lock")) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         assert "another start is installing" in start(clone) and not (clone / ".venv").exists()
+
+
+def test_with_no_network_the_chinese_edition_starts_without_its_menus(clone):
+    (clone / "requirements.txt").write_text("")
+    said = start(clone, arguments=["--lang", "zh"])
+    assert "they stay in English" in said
+    assert "No module named logistic_lessons" in said  # it went on, though this clone has none

@@ -15,16 +15,19 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from logistic_lessons.catalogues import LOCALES
 from tools import refresh
 from tools.notebooks import LESSONS, ROOT, read
 from tools.site import __main__ as command
-from tools.site import edition, frames, lite, slides
+from tools.site import frames, lite, slides
 from tools.site.__main__ import build_decks
-from tools.site.edition import Edition
+from tools.site.edition import Edition, in_language
 from tools.site.figures import pictures
 from tools.site.proofs import FAULTS
 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+EDITIONS = [in_language(language) for language in LOCALES]
+each_edition = pytest.mark.parametrize("edition", EDITIONS, ids=LOCALES)
 PAGES = [*sorted((ROOT / "notebooks").glob("*.ipynb")), *Edition().workbooks]
 NOTATION = ROOT / "docs" / "notation.md"
 PHONE = {"width": 360, "height": 740}
@@ -42,11 +45,12 @@ sliders.explore(draw, "Paint", red=sliders.slider("red", 0, 1, start=0, step=0.2
 PAD = 'drawing = pad.show(np.ones(784), -1, ["bare", "inked"], np.zeros(784), "Pad")'
 
 
-def build(site, arguments=""):
+def build(site, languages, arguments=""):
     """In a process of its own, as Sphinx changes global state. Returns Sphinx's complaints."""
     script = (
-        "import sys, pathlib; from tools.site.__main__ import build, Edition;"
-        f"build(pathlib.Path(sys.argv[1]), [Edition({arguments})], draft=True)"
+        "import sys, pathlib; from tools.site.__main__ import build, Edition, in_language;"
+        f"editions = [in_language(language, {arguments}) for language in {languages}];"
+        "build(pathlib.Path(sys.argv[1]), editions, draft=True)"
     )
     done = subprocess.run(
         [sys.executable, "-c", script, site], cwd=ROOT, capture_output=True, text=True
@@ -57,16 +61,16 @@ def build(site, arguments=""):
 
 @pytest.fixture(scope="module")
 def full_site(tmp_path_factory):
-    """One lesson with its solutions, placed as a second edition would be."""
+    """One lesson with its solutions, in Chinese."""
     site = tmp_path_factory.mktemp("full") / "site"
-    return site, build(site, "folder='en/', lessons=Edition.lessons[1:2], with_solutions=True")
+    return site, build(site, ["zh"], "lessons=Edition.lessons[1:2], with_solutions=True")
 
 
 @pytest.fixture(scope="module")
 def student_site(tmp_path_factory, full_site):
     """Built over a site that had solutions."""
     site = shutil.copytree(full_site[0], tmp_path_factory.mktemp("students") / "our site")
-    return site, build(site)
+    return site, build(site, list(LOCALES))
 
 
 @pytest.fixture
@@ -180,7 +184,7 @@ def assert_well_drawn(page, within, cells):
     assert not any(f"Figure: {alt}" in prose.text for alt in figures)
     for code in prose.select("pre, code"):
         code.decompose()
-    assert not re.findall(r".{0,20}(?:\$|\\\w).{0,20}", prose.text)
+    assert not re.findall(r".{0,20}(?:\$|\\\w|\*\*).{0,20}", prose.text)
 
 
 def test_sphinx_has_no_complaint(full_site, student_site):
@@ -188,10 +192,11 @@ def test_sphinx_has_no_complaint(full_site, student_site):
 
 
 def test_solutions_are_there_only_when_asked_for(full_site, site):
-    assert (full_site[0] / "en/notebooks/solutions/02_sigmoid.html").exists()
+    assert (full_site[0] / "zh/notebooks/solutions/02_sigmoid.html").exists()
     assert not list(site.rglob("solutions"))
     notebooks = sorted(set(site.rglob("*.ipynb")) - set(site.rglob("jupyter-lite.ipynb")))
-    assert notebooks == [site / "lite/files" / workbook.name for workbook in Edition().workbooks]
+    homes = [site / "lite/files" / edition.folder for edition in EDITIONS]
+    assert notebooks == [home / workbook.name for home in homes for workbook in Edition().workbooks]
     assert not any("BEGIN SOLUTION" in path.read_text(encoding="utf-8") for path in notebooks)
     assert "solutions/" not in (site / "searchindex.js").read_text(encoding="utf-8")
 
@@ -216,7 +221,7 @@ def test_an_answer_saved_in_a_workbook_is_not_published(tmp_path, monkeypatch):
     shutil.copytree(ROOT / "notebooks" / "solutions", tmp_path / "solutions")
     shutil.copytree(tmp_path / "solutions", tmp_path / "exercises")  # all filled in
     blank = read(Edition().workbooks[1])
-    monkeypatch.setattr(edition, "NOTEBOOKS", tmp_path)
+    monkeypatch.setattr("tools.site.edition.NOTEBOOKS", tmp_path)
     assert Edition().notebook(Edition().workbooks[1]).cells == blank.cells
 
 
@@ -241,10 +246,11 @@ def test_no_link_is_dead(built, request):
 @pytest.mark.parametrize(
     "source", [*PAGES, NOTATION], ids=lambda path: f"{path.parent.name}/{path.stem}"
 )
-def test_page_reads_on_a_phone_and_on_paper(page, site, source):
+@each_edition
+def test_page_reads_on_a_phone_and_on_paper(page, site, source, edition):
     page.set_viewport_size(PHONE)
-    open_page(page, site, source)
-    assert_well_drawn(page, "article", read(source).cells if source != NOTATION else [])
+    open_page(page, site / edition.folder, source)
+    assert_well_drawn(page, "article", edition.notebook(source).cells if source != NOTATION else [])
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert not page.locator(".table-wrapper:has(.math)").evaluate_all(
         """tables => tables.filter(table => table.scrollWidth > table.clientWidth + 1)
@@ -341,9 +347,36 @@ def test_search_leads_to_a_lesson_and_on_to_its_deck(page, site):
     assert page.title() == Edition().title(LESSONS[1])
 
 
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("梯度", "04_gradient"),
+        ("对数几率", "02_sigmoid"),
+        ("熵", "03_cross"),
+        ("softmax函数", "11_ten"),
+    ],
+)
+def test_search_finds_chinese_words(page, site, query, found):
+    page.goto((site / "zh/index.html").as_uri())
+    page.get_by_role("search").get_by_role("textbox").fill(query)
+    page.keyboard.press("Enter")
+    expect(page.locator(f"ul.search a[href^='notebooks/{found}']").first).to_be_visible()
+
+
+@pytest.mark.parametrize("name", ["index", "notebooks/exercises/02_sigmoid", "slides/02_sigmoid"])
+def test_the_switch_leads_to_the_same_page_in_the_other_language(page, site, name):
+    page.goto((site / f"{name}.html").as_uri())
+    page.get_by_role("link", name="中文").click()
+    page.wait_for_url((site / f"zh/{name}.html").as_uri() + "*")
+    expect(page.get_by_text("本版由模型翻译")).to_be_visible()
+    page.get_by_role("link", name="English").click()
+    page.wait_for_url((site / f"{name}.html").as_uri() + "*")
+
+
+@each_edition
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_notation_sheet_prints_on_one_page(page, site, paper):
-    open_page(page, site, NOTATION)
+def test_notation_sheet_prints_on_one_page(page, site, paper, edition):
+    open_page(page, site / edition.folder, NOTATION)
     assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
 
 
@@ -353,9 +386,10 @@ def test_every_slide_has_a_headline(lesson):
 
 
 @each_lesson
-def test_deck_holds_the_lesson_and_its_slides_fit(page, site, lesson):
-    cells = [c for c in read(lesson).cells if c.metadata.slideshow.slide_type != "skip"]
-    open_deck(page, site / "slides" / f"{lesson.stem}.html")
+@each_edition
+def test_deck_holds_the_lesson_and_its_slides_fit(page, site, lesson, edition):
+    cells = [c for c in edition.notebook(lesson).cells if c.metadata.slideshow.slide_type != "skip"]
+    open_deck(page, site / edition.folder / "slides" / f"{lesson.stem}.html")
     starts = [cell for cell in cells if cell.metadata.slideshow.slide_type == "slide"]
     assert page.locator("section:not([id$=continued])").count() == len(starts)
     assert_well_drawn(page, ".slides", cells)

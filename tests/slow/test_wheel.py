@@ -26,8 +26,11 @@ def test_an_installed_wheel_makes_the_same_folder_as_a_clone_and_its_lessons_run
     python("-m", "pip", "install", "--no-deps", "--target", installed, *tmp_path.glob("*.whl"))
     assert str(installed) in python("-c", "from logistic_lessons.course import ROOT; print(ROOT)")
 
-    python(installed / "bin" / "logistic-lessons", course, "--no-launch")
-    update(tmp_path / "from the clone")
+    python(installed / "bin" / "logistic-lessons", course, "--no-launch", "--lang=zh")
+    update(tmp_path / "from the clone", language="zh")
+    assert notebooks_in(course) == notebooks_in(tmp_path / "from the clone")
+    python(installed / "bin" / "logistic-lessons", course, "--no-launch", "--lang=en")
+    update(tmp_path / "from the clone", language="en")
     assert notebooks_in(course) == notebooks_in(tmp_path / "from the clone")
     sample = [course / LESSONS[0].name, course / "solutions" / LESSONS[1].name]
     assert "passed" in python("-m", "pytest", "--nbval", "--nbval-current-env", *sample)

@@ -7,13 +7,21 @@ import tempfile
 import time
 from pathlib import Path
 
+from logistic_lessons.catalogues import LOCALES
 from logistic_lessons.notebook import STAMP, markdown_cell, parse, serialise
 
 REPEATS = 5
 
 
-def start(folder: Path) -> float:
-    command = [sys.executable, "-m", "logistic_lessons", str(folder), "--no-launch"]
+def start(folder: Path, language: str) -> float:
+    command = [
+        sys.executable,
+        "-m",
+        "logistic_lessons",
+        str(folder),
+        "--no-launch",
+        f"--lang={language}",
+    ]
     began = time.perf_counter()
     subprocess.run(command, check=True, capture_output=True)
     return time.perf_counter() - began
@@ -29,16 +37,17 @@ def age(folder: Path) -> None:
         path.write_bytes(serialise(notebook))
 
 
-def three_starts() -> tuple[float, float, float]:
+def three_starts(language: str) -> tuple[float, float, float]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        first, idle = start(folder), start(folder)
+        first, idle = start(folder, language), start(folder, language)
         age(folder)
-        return first, idle, start(folder)
+        return first, idle, start(folder, language)
 
 
 def main() -> None:
     names = ["a new folder", "nothing new", "every notebook replaced or merged"]
-    print("| start | time |\n|---|--:|")
-    for name, seconds in zip(names, zip(*(three_starts() for _ in range(REPEATS)))):
-        print(f"| {name} | {statistics.median(seconds):.2f} s |")
+    print("| start | language | time |\n|---|---|--:|")
+    for language in LOCALES:
+        for name, seconds in zip(names, zip(*(three_starts(language) for _ in range(REPEATS)))):
+            print(f"| {name} | {language} | {statistics.median(seconds):.2f} s |")
