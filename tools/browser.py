@@ -104,7 +104,7 @@ def chromium_page() -> Iterator[Page]:
 
 
 @contextmanager
-def jupyter_lab() -> Iterator[Lab]:
+def jupyter_lab(language: str = "en") -> Iterator[Lab]:
     """JupyterLab as the launcher starts it, on a scratch copy of the notebooks."""
     with tempfile.TemporaryDirectory() as scratch, chromium_page() as page:
         home = Path(scratch)
@@ -112,6 +112,7 @@ def jupyter_lab() -> Iterator[Lab]:
         settings.mkdir(parents=True)
         (settings / "tracker.jupyterlab-settings").write_text(json.dumps(SETTINGS))
         options = ["--no-browser", "--allow-root", "--expose-app-in-browser", "--port=0"]
+        options.append(f"--lang={language}")
         launcher = subprocess.Popen(
             [sys.executable, "-m", "logistic_lessons", str(home / "course"), *options],
             env={**os.environ, "JUPYTER_CONFIG_DIR": scratch, "JUPYTER_RUNTIME_DIR": scratch},

@@ -1,8 +1,12 @@
 """Sphinx's settings for the book."""
 
+from typing import Any
+
 from docutils import nodes
 from sphinx.application import Sphinx
+from sphinx.locale import _ as sphinx_words
 
+from lessons_lib.language import _
 from tools.site.derivations import anchor, is_derivation
 from tools.site.search import SearchChinese
 
@@ -22,6 +26,16 @@ html_show_search_summary = False
 mathjax_path = "mathjax/tex-svg-full.js"
 mathjax3_config = {"options": {"enableMenu": False}}
 
+# The theme's words that Sphinx has no translation of.
+THEME_WORDS = {
+    "Next": _("Next"),
+    "Previous": _("Previous"),
+    "Home": _("Home"),
+    "On this page": _("On this page"),
+    "Back to top": _("Back to top"),
+    "Skip to content": _("Skip to content"),
+}
+
 
 def add_classes(app: Sphinx, page: nodes.document) -> None:
     """Mark what book.css lays out specially, and the rows that citations lead to."""
@@ -36,14 +50,15 @@ def add_classes(app: Sphinx, page: nodes.document) -> None:
                 row["ids"] += [name] if name else []
 
 
-def add_switch(
-    app: Sphinx, name: str, template: str, context: dict[str, str], page: object
+def add_language(
+    app: Sphinx, name: str, template: str, context: dict[str, Any], page: object
 ) -> None:
     """The way to the other editions goes in the theme's banner, which a phone shows too."""
     context["theme_announcement"] = context.get(f"switch:{name}", "")
+    context["_"] = lambda words: THEME_WORDS.get(words) or sphinx_words(words)
 
 
 def setup(app: Sphinx) -> None:
     app.add_search_language(SearchChinese)
-    app.connect("html-page-context", add_switch)
+    app.connect("html-page-context", add_language)
     app.connect("doctree-read", add_classes)
