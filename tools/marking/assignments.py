@@ -1,5 +1,6 @@
 """What can be marked: the course's workbooks and a teacher's own, and how each is recognised."""
 
+import contextlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -69,7 +70,8 @@ def homework(solution: Path) -> Assignment:
     except Refused:
         raise ValueError(f"{solution} is damaged, or is not a notebook.") from None
     try:
-        defined = set(load(checks).EXERCISES)
+        with contextlib.chdir(solution.parent):  # it may read the data beside it
+            defined = set(load(checks.name).EXERCISES)
     except Exception as error:  # the teacher's own code
         raise ValueError(f"{checks} could not be loaded: {type(error).__name__}: {error}") from None
 
