@@ -55,7 +55,7 @@ def add_language(
 ) -> None:
     """The way to the other editions goes in the theme's banner, which a phone shows too."""
     context["theme_announcement"] = context.get(f"switch:{name}", "")
-    context["_"] = lambda words: THEME_WORDS.get(words) or sphinx_words(words)
+    context["_"] = context["gettext"] = lambda words: THEME_WORDS.get(words) or sphinx_words(words)
 
 
 def setup(app: Sphinx) -> None:
