@@ -61,7 +61,7 @@ def _takes_the_place(theirs: Cell, release: Cell, as_issued: str | None) -> bool
     """An answer always does. Any other edit does, unless the release has changed that cell too."""
     if fingerprint(theirs) == fingerprint(release):
         return not release.get("outputs")  # their outputs hold the verdicts, which are the progress
-    is_answer = release["metadata"].get("nbgrader", {}).get("solution", False)
+    is_answer = release["id"].endswith("-answer")
     return fingerprint(theirs) != as_issued and (is_answer or fingerprint(release) == as_issued)
 
 
