@@ -115,6 +115,7 @@ def test_a_penalty_matches_scikit_learn_on_scaled_columns(table):
         (["FALSE", False], ["TRUE"], "TRUE"),
         (["B"], ["M"], "M"),
         (["nein"], ["ja"], "ja"),
+        (["нет"], ["да"], "да"),
         (["No disease"], ["Disease"], "Disease"),
         (["Unchecked"], ["Checked"], "Checked"),
         (["no_churn"], ["churn"], "churn"),
@@ -398,3 +399,11 @@ def test_the_penalty_and_its_errors_can_be_had_by_hand(table):
 def test_odds_ratios_per_spread_survive_tiny_units(table, clean):
     tiny = fit_table(table.assign(dose=table.dose * 1e-6), "y")
     assert_allclose(tiny.per_spread, clean.per_spread, rtol=1e-5)
+
+
+def test_a_year_and_its_square_are_both_fitted(table):
+    year = 2015 + table.age % 9
+    fit = fit_table(table.assign(year=year, square=year**2), "y", ["year", "square"])
+    centred = smf.logit("y ~ t + I(t**2)", table.assign(t=year - 2019)).fit(disp=False)
+    expected = [centred.params.iloc[2], centred.bse.iloc[2]]
+    assert_allclose(fit.coefficients.loc["square"].iloc[:2], expected, rtol=1e-5)

@@ -240,6 +240,7 @@ def column(texts, separator=",", beside="a"):
         (["$3,462", "$1,980"], ",", "a", [3462, 1980]),
         ([" $-   ", " $2,693.00 ", "($5.00)"], ",", "a", [0, 2693, -5]),
         (["3462元", "５４７元"], ",", "a", [3462, 547]),
+        (["₹12,50,000", "₹980"], ",", "a", [1_250_000, 980]),
         (["70kg", "81.5 Kg"], ",", "a", [70, 81.5]),
         (["CHF 5", "CHF 1'200"], ",", "a", [5, 1200]),
         (["35 years", "1 year"], ",", "a", [35, 1]),
@@ -427,3 +428,54 @@ def test_a_file_that_is_not_found(tmp_path):
     with pytest.raises(FileNotFoundError, match="folder: survey.csv. Drag") as error:
         read_table(tmp_path / "survey")
     assert str(tmp_path / "survey") in str(error.value)
+
+
+@pytest.mark.parametrize(
+    "encoding, words",
+    [
+        ("cp1251", ["да", "нет"]),
+        ("cp1253", ["ναι", "όχι"]),
+        ("cp1250", ["złoty", "euro"]),
+        ("cp932", ["はい", "いいえ"]),
+        ("cp949", ["합격자", "아니오"]),
+        ("big5", ["陽性", "陰性"]),
+        ("mac_roman", ["durée", "âge"]),
+        ("utf-16-le", ["yes", "no"]),
+    ],
+)
+def test_words_that_would_be_garbled_are_refused(read, encoding, words):
+    content = column(words * 3).encode(encoding)
+    with pytest.raises(ValueError, match="encoding="):
+        read(content)
+    assert list(read(content, encoding=encoding)["x"]) == words * 3
+
+
+@pytest.mark.parametrize("lines, header", [("Site,Leeds\nx,y\n", 2), ("x,y\nkg,yes/no\n", 1)])
+def test_two_rows_that_could_be_the_names_are_refused(read, lines, header):
+    content = lines + "1.5,a\n2.5,b\n3.5,a\n"
+    with pytest.raises(ValueError, match="header=1 or header=2"):
+        read(content)
+    assert read(content, header=header).to_dict("list") == {"x": [1.5, 2.5, 3.5], "y": list("aba")}
+
+
+@pytest.mark.parametrize("first", ["1,2,3", '1,2,"3"'])
+@pytest.mark.parametrize("repeats", [3, 300])
+def test_a_short_row_is_refused_wherever_it_is(read, first, repeats):
+    content = "a,b,c\n" + f"{first}\n" * repeats + ",\n4,6\n"
+    with pytest.raises(ValueError, match=f"Row {repeats + 3} has fewer.*header=1"):
+        read(content)
+    np.testing.assert_equal(read(content, header=1).iloc[-1].tolist(), [4, 6, np.nan])
+
+
+def test_a_row_with_no_value_is_in_the_notes(read):
+    assert "no value: row 15." in str(fit_table(read(REGIONS + "NA,NA,NA\n"), "y").notes)
+
+
+def test_a_first_row_with_gaps_is_not_a_header(read):
+    assert list(read("NA,NA,a\n1,2,b\n3,4,a\n5,6,b\n").index) == [1, 2, 3, 4]
+
+
+def test_a_mark_that_hints_settled_is_in_the_notes(read):
+    content = "x;y\n1.250;a\n980;b\n3.100;b\n500;a\n"
+    assert "'1.250' is read as 1250." in str(fit_table(read(content), "y").notes)
+    assert "is read as" not in str(fit_table(read(content, decimal=","), "y").notes)

@@ -10,6 +10,7 @@ from typing import Any
 MISSING = ["NA", "na", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "."]
 # No option makes a value of a blank, or of one of Excel's errors.
 EMPTY = ["", "#N/A", "#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#SPILL!"]
+GAPS = {*MISSING, *EMPTY}
 
 MONEY = re.compile(r"[A-Z]{0,2}[$€£¥₹₩₽₺₪₫₱฿]|CHF|USD|EUR|GBP|CNY|RMB|JPY|INR|AUD|CAD|Rs\.?|kr\.?")
 _POWERS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -21,7 +22,8 @@ _UNIT = re.compile(
 _DEBIT = re.compile(r"\((.+)\)|(.+)-")  # accountants write -5 as (5) or 5-
 _NUMBER = {
     mark: re.compile(
-        rf"[+-]?((\d+|[1-9]\d?\d?([{other} '’]\d{{3}})+)([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d+)?"
+        rf"[+-]?((\d+|[1-9]\d?\d?([{other} '’]\d{{3}})+|[1-9]\d?([{other}]\d\d)+[{other}]\d{{3}})"
+        rf"([{mark}]\d*)?|[{mark}]\d+)([eE][+-]?\d+)?"
     )
     for mark, other in (".,", ",.")
 }

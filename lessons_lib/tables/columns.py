@@ -71,7 +71,7 @@ def typed(table: pd.DataFrame, names: Iterable[str] | None = None) -> pd.DataFra
         return table
     columns, notations, notes = dict(table.items()), {}, list(table.attrs.get("notes", []))
     for name in table.columns if names is None else names:
-        columns[name], notation = _typed_column(table, name)
+        columns[name], notation = _typed_column(table, name, notes)
         if notation != Notation():
             notations[name] = notation
         if is_text(columns[name]) and columns[name].hasnans:
@@ -86,16 +86,16 @@ def typed(table: pd.DataFrame, names: Iterable[str] | None = None) -> pd.DataFra
     return result
 
 
-def _typed_column(table: pd.DataFrame, name: str) -> tuple[pd.Series, Notation]:
+def _typed_column(table: pd.DataFrame, name: str, notes: list[str]) -> tuple[pd.Series, Notation]:
     column, known, missing = table[name], notation_of(table, name), missing_words(table)
     if is_text(column):
         declared = isinstance(column.dtype, pd.CategoricalDtype)
         codes, values = pd.factorize(column, sort=declared)
         labels = [label(value) for value in values]
-        gaps = {*missing, *cells.MISSING}  # among numbers, NA can mean nothing else
+        gaps = {*missing, *cells.GAPS}  # among numbers, NA can mean nothing else
         # A workbook's true 1.234 is not open to two readings, as the text is.
         texts = ["0" if _is_fraction(v) else t for v, t in zip(values, labels) if t not in gaps]
-        notation = None if declared else _find_notation(texts, name, table.attrs)
+        notation = None if declared else _find_notation(texts, name, table.attrs, notes)
         if notation is None:
             levels = [text for text in dict.fromkeys(labels) if text not in missing]
             levels = levels if declared else sorted(sorted(levels), key=str.casefold)
@@ -131,7 +131,7 @@ def mark_shown(texts: list[str]) -> str | None:
     return marks[0] if len(marks) == 1 and not lists_choices(texts) else None
 
 
-def _find_notation(texts: list[str], name: str, attrs: dict) -> Notation | None:
+def _find_notation(texts: list[str], name: str, attrs: dict, notes: list[str]) -> Notation | None:
     """The one unit and decimal mark that make numbers of all these texts, if there are such."""
     marks = _possible_marks(texts)
     if not marks or len(units := {cells.unit(text) for text in texts}) > 1:
@@ -147,15 +147,19 @@ def _find_notation(texts: list[str], name: str, attrs: dict) -> Notation | None:
     twofold = next((text for text in texts if number(text, ".") != number(text, ",")), None)
     if len(marks) == 1 or twofold is None:
         return Notation(unit, marks[0])
+    if given:
+        return Notation(unit, given)
     # The mark in 3.462 groups thousands or starts decimals. Every hint must agree on which,
     # and since thousands are the rarer reading, they need two hints.
     other = "," if "." in cells.digits_and_unit(twofold)[0] else "."
     hundreds = any(re.fullmatch(r"-?\d{3}", cells.digits_and_unit(text)[0]) for text in texts)
     hints = hints + [other] * (hundreds + bool(cells.MONEY.fullmatch(unit)))
-    if given is None and (len(set(hints)) != 1 or hints == [other]):
+    if len(set(hints)) != 1 or hints == [other]:
         one, another = (label(number(twofold, mark)) for mark in ".,")
         raise ValueError(f"In column {name!r}, {twofold!r} could mean {one} or {another}. {advice}")
-    return Notation(unit, given or hints[0])
+    value = label(number(twofold, hints[0]))
+    notes.append(f"In {name}, {twofold!r} is read as {value}. If it is not, give decimal=.")
+    return Notation(unit, hints[0])
 
 
 def _possible_marks(texts: list[str]) -> list[str]:

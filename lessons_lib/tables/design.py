@@ -25,7 +25,9 @@ from lessons_lib.tables.roles import LARGEST, find_categories
 
 TERM_LIMIT = 1000  # coefficients in one model
 CELL_LIMIT = 200_000_000  # rows times coefficients: 1.6 GB of floats
-_YES = re.compile(r"yes|y|true|t|positive|pos|present|\+|ja|oui|s[ií]|sim|wahr|vrai|是|有|阳性")
+_YES = re.compile(
+    r"yes|y|true|t|positive|pos|present|\+|ja|oui|s[iíì]|sim|wahr|vrai|ano|igen|evet|да|ναι|是|有|阳性"
+)
 _NO = re.compile(
     r"(.*\b)?(no|not|non|none|never|negative|nicht)(\b|_).*|.*n['’]t\b.*|[未不无非没].*"
 )
@@ -165,16 +167,14 @@ class Design:
         terms = [term for name in self.features for term in self.terms(name)]
         if len(terms) * len(table) > CELL_LIMIT:
             raise ValueError(f"Rows times coefficients is over the limit of {CELL_LIMIT:,}.")
-        X = np.empty((len(table), len(terms)), order="F")
-        places = iter(X.T)
+        blocks = []
         for name in self.features:
             values = self.values(table, name)
             if name in self.levels:
-                for k in range(1, len(self.levels[name])):
-                    next(places)[:] = np.where(np.isnan(values), np.nan, values == k)
-            else:
-                next(places)[:] = values
-        return pd.DataFrame(X, table.index, terms, copy=False)
+                others = np.arange(1, len(self.levels[name]))[:, None]
+                values = np.where(np.isnan(values), np.nan, values == others)
+            blocks.append(values)
+        return pd.DataFrame(np.vstack(blocks).T, table.index, terms, copy=False)
 
     def problems(self, table: pd.DataFrame) -> Array:
         """For each row, why it has no X, or "" if it has one."""

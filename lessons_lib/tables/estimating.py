@@ -10,6 +10,7 @@ Z_95 = 1.959963984540054
 # Shares of a column's variance that earlier columns leave unexplained.
 COLLINEAR = 1e-5  # a copy in other units differs by this much, through rounding
 ALMOST_COLLINEAR = 1e-3
+EXACT = 1e-13  # all that floating point can tell from zero
 BLOCK = 8192  # rows at a time, which spares the memory a copy of X
 
 
@@ -24,7 +25,7 @@ def independent_columns(X: pd.DataFrame, l2: float) -> tuple[list[str], list[str
     values = X.to_numpy()
     varies = np.ptp(values, axis=0) > 1e-12 * np.abs(values[0])
     notes = [f"Left out {term}: the same in every row used." for term in X.columns[~varies]]
-    X = X.loc[:, varies] if notes else X
+    X = X.loc[:, varies]
     if X.empty:
         raise ValueError("No feature varies among the rows that have no missing value.")
     if l2 > 0:  # a penalty makes the coefficients unique, so every column can stay
@@ -51,7 +52,8 @@ def _sweep(X: pd.DataFrame, weights: Array) -> tuple[list[str], list[str]]:
         if unexplained < ALMOST_COLLINEAR:
             slopes = np.abs(swept[kept, j])
             partners = listed(X.columns[kept][slopes > 1e-2 * slopes.max()])
-            if unexplained < COLLINEAR:
+            nearest = X.iloc[:, kept[slopes.argmax()]]
+            if unexplained < COLLINEAR and not _bends(nearest, X.iloc[:, j], unexplained):
                 notes.append(
                     f"Left out {term}: it is collinear with {partners}, whose coefficients take in "
                     "its effect. Choose which to keep with features=[...]."
@@ -66,6 +68,12 @@ def _sweep(X: pd.DataFrame, weights: Array) -> tuple[list[str], list[str]]:
         swept[j] = pivot
         kept.append(j)
     return list(X.columns[kept]), notes
+
+
+def _bends(x: pd.Series, y: pd.Series, unexplained: float) -> bool:
+    """Whether y leaves the straight line as a curve in x, like a year's square, not by rounding."""
+    parabola, _ = np.polynomial.Polynomial.fit(x, y, 2, full=True)  # full: no warning of low rank
+    return unexplained > EXACT and (y - parabola(x)).var() / y.var() < unexplained / 100
 
 
 def standard_errors(X: Array, w: Array, b: float, l2: float) -> Array:

@@ -164,12 +164,10 @@ def _fit(table: pd.DataFrame, labels: Target, columns: Columns, l2: float) -> Ta
     design = learn_design(rows, columns.features, columns.categorical)
     X, y = design.matrix(rows), labels.y.to_numpy()
     terms, notes = estimating.independent_columns(X, l2)
-    X = X if len(terms) == X.shape[1] else X[terms]
+    X = X[terms]
     spread = estimating.spread_of(X)
-    units, scaled = np.ones(len(terms) + 1), X.to_numpy()
-    if l2 > 0:  # a penalty must not depend on the units
-        units[1:] = spread
-        scaled = scaled / units[1:]
+    units = np.append(1, spread)  # scaled columns keep the penalty from depending on units
+    scaled = X.to_numpy() / units[1:]
     with warnings.catch_warnings(action="ignore"):  # its verdict is read below
         best = solver.fit(scaled, y, l2=l2, tol=TOLERANCE)
     advice = (
@@ -177,7 +175,7 @@ def _fit(table: pd.DataFrame, labels: Target, columns: Columns, l2: float) -> Ta
         "or leave columns out with features=[...]."
     )
     if best.separable:
-        cause = separation(design, rows, labels, best.w * spread)
+        cause = separation(design, rows, labels, pd.Series(best.w, terms))
         raise SeparationError(
             f"Separation: {cause}. The fit would improve for ever as coefficients grew, so no best "
             f"values exist. {advice}"

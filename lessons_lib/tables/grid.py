@@ -1,4 +1,4 @@
-"""From a file's bytes to a grid of cells."""
+"""From text or a workbook to a grid of cells."""
 
 import csv
 import io
@@ -6,23 +6,24 @@ import re
 import warnings
 import zipfile
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
 
-import charset_normalizer
+import numpy as np
 import pandas as pd
 from python_calamine import CalamineError
 
-from lessons_lib.tables.cells import EMPTY, MISSING, is_number, label, listed
+from lessons_lib.tables.cells import GAPS, is_number, label, listed
 from lessons_lib.tables.columns import mark_shown
 
 SIZE_LIMIT = 500_000_000  # bytes; for a workbook, once unpacked
 COLUMN_LIMIT = 2000
 TOP_ROWS = 200  # enough to show a file's layout
-ENCODINGS = ["utf_8", "utf_16", "gb2312", "gb18030", "cp1252"]
 MARK_BESIDE = {",": ".", ";": ","}  # the decimal mark that goes with a separator
 QUOTE_ADVICE = """If quotes are ordinary characters in this file, give read_table quote=""."""
+_WHOLE = re.compile(r" *-?[0-9]+")
 _PADDED_LINE = re.compile(r"([^;,]*,[^;]*)?;+\s*")
 
 Rows = list[list[str]]
@@ -52,49 +53,61 @@ class TextGrid:
         if self.separator == " ":  # any run of blanks
             self.data = re.sub(rb"(?m) +$", b"", self.data.replace(b"\t", b" "))
         head = "".join(lines)
-        self.doubts_quotes = False
-        if quote is None:
-            quote = _find_quote(head)
-            self.doubts_quotes = quote.encode() in self.data
+        self.doubts_quotes = quote is None
+        self.quote = _find_quote(head) if quote is None else quote
         self.dialect: dict = {
             "delimiter": self.separator,
-            "quotechar": quote or None,
-            "quoting": csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
-            "skipinitialspace": self.separator == " " or f"{self.separator} {quote}" in head,
+            "quotechar": self.quote or None,
+            "quoting": csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
+            "skipinitialspace": self.separator == " " or f"{self.separator} {self.quote}" in head,
         }
-        reader = csv.reader(map(bytes.decode, io.BytesIO(self.data)), **self.dialect)
-        self.top: Rows = list(islice(reader, depth))
+        self.top: Rows = list(islice(self._rows(), depth))
 
     def body(self, start: int, width: int) -> pd.DataFrame:
         """The rows from `start` on: as text, but for columns of numbers that have one reading."""
-        gaps = {*EMPTY, *MISSING}
-        columns = zip_longest(*self.top[start:], fillvalue="")
-        samples = [[cell for cell in map(label, column) if cell not in gaps] for column in columns]
-        marks = pd.Series(map(mark_shown, samples)).reindex(range(width))
-        decimal = "," if (marks == ",").any() else "."
-        options = self.dialect | {"skiprows": start, "names": range(width), "decimal": decimal}
-        options["skip_blank_lines"] = False  # they count in the row numbers
-        worded = [j for j, cells in enumerate(samples) if not all(map(is_number, cells))]
+        columns = list(zip_longest(*self.top[start:], fillvalue=""))
+        marks = [mark_shown([c for c in map(label, cells) if c not in GAPS]) for cells in columns]
+        decimal = "," if "," in marks else "."
+        # pandas is quick, but would read 3.462 without asking what the point means.
+        trusted = {j: "i" for j, cells in enumerate(columns) if all(map(_WHOLE.fullmatch, cells))}
+        trusted |= {j: "if" for j, mark in enumerate(marks) if mark == decimal}
+        table = self._parse(start, width, decimal, list(trusted))
+        sure = [j for j, kinds in trusted.items() if table[j].dtype.kind in kinds]
+        if len(sure) < len(trusted):  # a column changed lower down
+            table = self._parse(start, width, decimal, sure)
+        # Hints for a column that does not show its own mark.
+        table.attrs["marks"] = [*set(marks) - {None}, *MARK_BESIDE.get(self.separator, "")]
+        return table
+
+    def lengths(self) -> pd.Series:
+        """How many cells each row has, by its number. pandas fills short rows without a word."""
+        if self.separator == " " or self.quote.encode() in self.data:
+            lengths = [len(row) for row in self._rows()]
+        else:  # much quicker
+            mark = self.separator.encode()
+            lengths = [line.count(mark) + 1 for line in io.BytesIO(self.data)]
+        return pd.Series(np.array(lengths), range(1, len(lengths) + 1))
+
+    def _rows(self) -> Iterator[list[str]]:
+        return csv.reader(map(bytes.decode, io.BytesIO(self.data)), **self.dialect)
+
+    def _parse(self, start: int, width: int, decimal: str, numeric: list[int]) -> pd.DataFrame:
+        texts = [j for j in range(width) if j not in numeric]
         with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
             table = pd.read_csv(
                 io.BytesIO(self.data),
-                dtype=dict.fromkeys(worded, object),
-                na_values={j: gaps for j in range(width) if j not in worded},
+                skiprows=start,
+                skip_blank_lines=False,  # they count in the row numbers
+                names=range(width),
+                dtype=dict.fromkeys(texts, object),
+                decimal=decimal,
+                na_values=dict.fromkeys(numeric, GAPS),
                 keep_default_na=False,
-                **options,
+                **self.dialect,
             )
-        # pandas is quick, but would read 3.462 without asking what the point means.
-        sure = [j for j in table if table[j].dtype.kind in ("if" if marks[j] == decimal else "i")]
-        if doubtful := sorted(set(table) - {*sure, *worded}):
-            # usecols fails unless some row has every column, so an empty one is added.
-            source = io.BytesIO(self.data + b"\n" + self.separator.encode() * (width - 1))
-            texts = pd.read_csv(source, usecols=doubtful, dtype=object, na_filter=False, **options)
-            table[doubtful] = texts
-        if self.doubts_quotes:
-            for j in {*worded, *doubtful}:
+        if self.doubts_quotes and self.quote.encode() in self.data:
+            for j in texts:
                 self._check_quotes(table[j], start, width)
-        shown = [*marks.dropna().unique(), *MARK_BESIDE.get(self.separator, "")]
-        table.attrs["marks"] = shown  # hints for a column that does not show its own
         return table
 
     def _check_quotes(self, column: pd.Series, start: int, width: int) -> None:
@@ -105,41 +118,8 @@ class TextGrid:
                 raise ValueError(
                     f"A quote in row {start + 1 + (column == cell).argmax()} makes one cell of "
                     f"{breaks + 1} lines that look like rows. {QUOTE_ADVICE} If they are one cell, "
-                    f"give quote={self.dialect['quotechar']!r}."
+                    f"give quote={self.quote!r}."
                 )
-
-
-def _find_encoding(data: bytes) -> str:
-    # The threshold is high because a table of numbers looks like noise to the library.
-    found = charset_normalizer.from_bytes(
-        data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
-    )
-    # Text in another encoding is seldom valid in these, so they outrank the library's order.
-    strict = [match for match in found if {"utf_8", "gb2312"} & {*match.could_be_from_charset}]
-    best = min(strict, key=lambda match: match.encoding != "utf_8", default=found.best())
-    if best is None:
-        raise ValueError("The file is not plain text. Save it as CSV UTF-8, or give encoding=.")
-    if best.encoding.startswith("gb"):  # Größe and não pass for Chinese, but in mid-word
-        in_words = re.findall("(?<=[a-z])[一-鿿]|[一-鿿](?=[a-z])", str(best))
-        is_western = len(in_words) > len(re.findall("[一-鿿]", str(best))) / 2
-        return "cp1252" if is_western else "gb18030"
-    return best.encoding
-
-
-def read_text(path: Path, encoding: str | None) -> tuple[bytes, str]:
-    """A file's text as UTF-8, with one kind of line end; and the encoding that it had."""
-    data = path.read_bytes()
-    if encoding or not data.isascii():
-        encoding = encoding or _find_encoding(data)
-        try:
-            data = data.decode(encoding).removeprefix("\ufeff").encode()
-        except (UnicodeError, LookupError):
-            raise ValueError(
-                f"{path.name} is not {encoding} text. Try another encoding=."
-            ) from None
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data, encoding or "utf_8"
 
 
 def _find_separator(lines: list[str]) -> str:

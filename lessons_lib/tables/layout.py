@@ -3,9 +3,11 @@
 import re
 from itertools import pairwise, zip_longest
 
-from lessons_lib.tables.cells import EMPTY, MISSING, is_number, label
+from lessons_lib.tables.cells import GAPS, is_number, label
 from lessons_lib.tables.grid import Rows
 from lessons_lib.tables.roles import names_an_id
+
+_SURVEY = re.compile(r"[?？{]")  # survey tools put their questions and codes under the names
 
 
 class Layout:
@@ -46,6 +48,12 @@ class Layout:
                 f"Row {header + 1} mixes words and numbers, so it could be column names or data. "
                 f"Give read_table header={header + 1} if it holds the names, or else header=None."
             )
+        rivals = [i for i in above if i > header and merit(i) == merit(header)]
+        if rivals and not any(_SURVEY.search(cell) for i in rivals for cell in self.rows[i]):
+            raise ValueError(
+                f"Row {header + 1} or row {rivals[-1] + 1} could hold the column names. "
+                f"Give read_table header={header + 1} or header={rivals[-1] + 1}."
+            )
         return header
 
     def find_start(self, header: int | None) -> int:
@@ -67,12 +75,12 @@ class Layout:
         return separator in " \t" and is_unique and not any(map(is_number, labels))
 
     def _holds_numbers(self, column: tuple[str, ...]) -> bool:
-        cells = [column[i] for i in self.wide[1:] if not _is_gap(column[i])]
+        cells = [column[i] for i in self.wide[1:] if column[i] not in GAPS]
         return sum(map(is_number, cells)) > len(cells) / 2
 
     def _words(self, i: int) -> int:
         """How many words a row has where numbers belong."""
-        return sum(not _is_gap(column[i]) and not is_number(column[i]) for column in self.numeric)
+        return sum(column[i] not in GAPS and not is_number(column[i]) for column in self.numeric)
 
     def _repeats(self, i: int, start: int) -> int:
         """How many of a row's cells come again in their columns, from row `start` on."""
@@ -82,16 +90,13 @@ class Layout:
         repeats = self._repeats(i, i + 1)
         if self._words(i) or (_counts_up(self.rows[i]) and repeats < self.filled[i]):
             return False
-        return any(is_number(column[i]) for column in self.numeric) or repeats > self.filled[i] / 2
+        values = sum(cell not in GAPS for cell in self.rows[i])
+        return any(is_number(column[i]) for column in self.numeric) or repeats > values / 2
 
     def _describes(self, i: int) -> bool:
         """Whether a row holds units or a survey's questions: words alone, none seen again."""
         has_numbers = any(map(is_number, self.rows[i]))
         return self._words(i) > 0 and not has_numbers and not self._repeats(i, i + 1)
-
-
-def _is_gap(cell: str) -> bool:
-    return cell in EMPTY or cell in MISSING
 
 
 def _counts_up(row: list[str]) -> bool:

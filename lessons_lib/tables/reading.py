@@ -1,9 +1,9 @@
 """`read_table`: from a file, through a grid, to named and typed columns."""
 
 import csv
-from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
+from statistics import mode
 from typing import Any, Literal
 
 import pandas as pd
@@ -11,6 +11,7 @@ import pandas as pd
 from lessons_lib.tables import grid
 from lessons_lib.tables.cells import label, listed
 from lessons_lib.tables.columns import is_text, typed
+from lessons_lib.tables.decoding import read_text
 from lessons_lib.tables.grid import SheetGrid, TextGrid
 from lessons_lib.tables.layout import Layout
 
@@ -47,7 +48,7 @@ def read_table(
         if path.suffix.lower() in WORKBOOKS:
             cells: SheetGrid | TextGrid = grid.read_sheet(path, sheet, depth)
         else:
-            data, found = grid.read_text(path, encoding)
+            data, found = read_text(path, encoding)
             if encoding is None and not found.startswith("utf"):
                 notes.append(f"The file was read as {found}. If words look wrong, give encoding=.")
             cells = TextGrid(data, separator, quote, depth)
@@ -86,31 +87,44 @@ def _table_in(cells: SheetGrid | TextGrid, header: Header) -> tuple[pd.DataFrame
     layout = Layout(cells.top)
     at = _header_position(layout, header)
     start = 0 if header is None else layout.find_start(at)
-    lengths = {i + 1: len(layout.rows[i]) for i in layout.filled if i >= start}
-    if not lengths:
+    widths = [len(layout.rows[i]) for i in layout.filled if i >= start]
+    if not widths:
         raise ValueError(NO_ROWS)
-    names = [""] * Counter(lengths.values()).most_common(1)[0][0] if at is None else layout.rows[at]
+    names = [""] * mode(widths) if at is None else layout.rows[at]
     if isinstance(header, list):
         names = [label(name) for name in header]
     elif at is not None and layout.lacks_only_row_names(names, start, cells.separator):
         names = ["", *names]
     table = cells.body(start, max(len(names), *map(len, cells.top[start:])))
     table.index = pd.RangeIndex(start + 1, start + 1 + len(table), name="row")
-    misfits = list(table.iloc[:, len(names) :].replace("", None).dropna(how="all").index)
-    if header == "auto":  # even an empty cell too many may be a true one, pushed along
-        misfits += [row for row, length in lengths.items() if length > len(names)]
-        misfits += lengths if any(names[max(lengths.values()) :]) else []
-    if misfits:
-        fault = "fewer" if lengths.get(min(misfits), len(names)) < len(names) else "more"
+    if misfit := _misfit(cells, table, names, is_strict=header == "auto"):
         raise ValueError(
-            f"Row {min(misfits)} has {fault} cells than the table's {len(names)} columns. If a "
-            "cell holds the separator, put it in quotes. Otherwise tell read_table what is so: "
-            + ("" if at is None else f"header={at + 1}, if the last cells are simply empty; ")
-            + 'header=[...] with every name, if the names are wrong; separator=" ", if any run of '
+            f"{misfit} cells than the table's {len(names)} columns. If a cell holds the separator, "
+            "put it in quotes. Otherwise tell read_table what is so: "
+            f"header={None if at is None else at + 1}, if the last cells are simply empty; "
+            'header=[...] with every name, if the names are wrong; separator=" ", if any run of '
             "tabs or spaces divides two cells."
         )
     skipped = [i + 1 for i in layout.filled if i < start and i != at]
     return _named(table, names, has_header=at is not None), skipped
+
+
+def _misfit(
+    cells: SheetGrid | TextGrid, table: pd.DataFrame, names: list[str], is_strict: bool
+) -> str:
+    """The first row whose cells may be under the wrong names, as the start of a sentence."""
+    ends = table.iloc[:, len(names) - 1 :].replace("", None).notna()  # from the last name on
+    if (long := ends.iloc[:, 1:].any(axis=1)).any():
+        return f"Row {long.idxmax()} has more"
+    if not is_strict or isinstance(cells, SheetGrid) or ends.all(axis=None):
+        return ""
+    lengths = cells.lengths().reindex(table.index)
+    named = max((j + 1 for j, name in enumerate(names) if name), default=len(names))
+    # Even an empty cell too many may be a true one, pushed along. A single cell is a footnote.
+    odd = table[(lengths > len(names)) | lengths.between(2, named - 1)]
+    if (row := odd.replace("", None).first_valid_index()) is None:
+        return ""
+    return f"Row {row} has {'more' if lengths[row] > len(names) else 'fewer'}"
 
 
 def _header_position(layout: Layout, header: Header) -> int | None:
@@ -143,19 +157,22 @@ def _named(table: pd.DataFrame, header: list[str], has_header: bool) -> pd.DataF
 
 def _finished(table: pd.DataFrame) -> pd.DataFrame:
     """The table without empty rows, and with types that are easy to edit."""
-    if all(column.hasnans for _, column in table.items()):
-        table = table.dropna(how="all")
-    if table.empty:
+    is_empty = table.isna().all(axis=1)
+    if is_empty.all():
         raise ValueError(NO_ROWS)
-    result = pd.DataFrame({name: _editable(column) for name, column in table.items()}, copy=False)
+    result = pd.DataFrame({name: _editable(x) for name, x in table[~is_empty].items()}, copy=False)
     result.attrs = table.attrs | {"typed": False}  # its owner may edit it
+    if is_empty.any():
+        result.attrs["notes"] += [
+            f"Skipped as holding no value: row {listed(table.index[is_empty])}."
+        ]
     return result
 
 
 def _editable(column: pd.Series) -> pd.Series:
     if not is_text(column):
-        parts = (column.to_numpy()[:100], column.to_numpy())  # the head usually settles it
-        whole = all(((part == part.round()) & (abs(part) < 2**53)).all() for part in parts)
+        parts = (column.head(100), column)  # the head usually settles it
+        whole = all(((part == part.round()) & (part.abs() < 2**53)).all() for part in parts)
         return column.astype("int64") if whole else column
     if not column.hasnans and all(v.lower() in ("true", "false") for v in column.cat.categories):
         return column.str.lower() == "true"
