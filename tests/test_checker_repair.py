@@ -1,6 +1,7 @@
 """The search for a small edit marks the learner's slip, and does no harm on the way."""
 
 import linecache
+import sys
 
 import numpy as np
 import pytest
@@ -59,6 +60,23 @@ def test_an_endless_loop_is_mended_without_hanging():
     code = "k = 0\nwhile k < 1:\n    k -= 1\nreturn 1 / (1 + np.exp(-z))"
     verdict = check("sigmoid", answer("sigmoid", code))
     assert verdict.mistake == "never-ends" and verdict.line in (2, 3, 4)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "while True: pass",
+        "while True:\n    try:\n        z = z + 1\n        z = z - 1\n    except: pass",
+        "def spin():\n    while True: pass\nwhile True:\n    try: spin()\n    except: continue",
+        "def count(k):\n    while k: k -= 1\ndef sigmoid(z, k=count(2)):\n    return z",
+    ],
+)
+def test_no_loop_hangs_the_check_or_the_search(code, monkeypatch):
+    monkeypatch.setattr(judging, "SEARCH_SECONDS", 0.4)
+    tracer = sys.gettrace()
+    verdict = check("sigmoid", answer("sigmoid", code))
+    assert not verdict and (verdict.mistake == "never-ends") == ("True" in code)
+    assert sys.gettrace() is tracer
 
 
 def test_the_part_is_marked_and_the_change_is_not_given():

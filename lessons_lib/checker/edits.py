@@ -233,7 +233,8 @@ class Editor:
 
     def _steps(self) -> Iterator[Edit]:
         """Delete a statement, keep its value, stop it working in place, or move it."""
-        simple = [node for node in self.statements if not isinstance(node, Definition)]
+        inner = [node for node in self.statements if node.col_offset]
+        simple = [node for node in inner if not isinstance(node, Definition)]
         for node in simple:
             (start, end), code = self.span(node), self.code(node)
             yield replacing(start, end, "pass")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from .edits import Edit, Editor, Span, applied, in_turn, wrapping
-from .running import Case, Limit, Run, attempt, length, overheard, same
+from .running import Case, Limit, NeverEnds, Run, attempt, length, overheard, same
 from .source import Line, Program
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ class Search:
     def _trial(self, edits: Edits) -> Trial | None:
         try:
             function = self.program.build(applied(self.program.text, edits))
-        except Exception:  # many edits are not even Python
+        except (Exception, NeverEnds):  # many edits are not even Python
             return None
         for passed, case in enumerate(self.cases):
             if not (
@@ -149,7 +149,7 @@ class Search:
         spans = map(self.editor.span, self.editor.values)
         probes = self._own(wrapping(*span, f"_record_({span}, (", "), locals())") for span in spans)
         apart = (probe for probe in probes if not any(_clash(probe, edit) for edit in trial.edits))
-        with contextlib.suppress(Exception):
+        with contextlib.suppress(Exception, NeverEnds):
             text = applied(self.program.text, (*trial.edits, *apart))
             attempt(self.program.build(text, _record_=record), trial.last.case, FIRM)
         return values

@@ -11,6 +11,7 @@ import sys
 import time
 import traceback
 import warnings
+import weakref
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
@@ -134,16 +135,14 @@ def own_frames(function: Callable, error: BaseException) -> list[tuple[FrameType
 def attempt(function: Callable, case: Case, limit: Limit = PATIENT) -> Run:
     """Call `function` on a copy of the case's arguments. Only an interrupt escapes."""
     copies = [a.copy() if isinstance(a, np.ndarray) else copy.deepcopy(a) for a in case.arguments]
-    result, previous = Run(case, copies), sys.gettrace()
+    result = Run(case, copies)
     try:
-        sys.settrace(_loop_guard(home_of(function), limit))
-        result.returned = function(*copies)
+        with loop_guard(home_of(function), limit):
+            result.returned = function(*copies)
     except KeyboardInterrupt:
         raise
     except BaseException as error:
         result.error = error
-    finally:
-        sys.settrace(previous)
     result.got = [
         mine.reshape(right.shape) if mine.size == right.size == 1 else mine
         for mine, right in zip(as_parts(result.returned, len(case.expected)), case.expected)
@@ -176,9 +175,11 @@ def overheard() -> Iterator[Heard]:
         sys.breakpointhook, pdb.set_trace = hooks
 
 
-def _loop_guard(home: dict | None, limit: Limit) -> Callable:
-    """A trace function that stops an endless loop, with no need of threads or signals."""
+@contextmanager
+def loop_guard(home: dict | None, limit: Limit = PATIENT) -> Iterator[None]:
+    """Stop an endless loop by tracing it, with no need of threads or signals."""
     lines, deadline = itertools.count(), time.process_time() + limit.seconds
+    previous, watched = sys.gettrace(), []
 
     def trace(frame: FrameType, event: str, _: Any) -> Any:
         if frame.f_globals is not home and frame.f_globals.get("__name__") != "__main__":
@@ -187,7 +188,23 @@ def _loop_guard(home: dict | None, limit: Limit) -> Callable:
             frame.f_trace_opcodes = JUMP_TO_ITSELF in frame.f_code.co_code
         count = next(lines)
         if count > limit.most or (count > limit.least and time.process_time() > deadline):
-            raise NeverEnds
+            raise stop(frame)
         return trace
 
-    return trace
+    def stop(frame: FrameType) -> NeverEnds:
+        """Raising ends the tracing, so it is resumed if a bare `except` discards the error."""
+
+        def resume(_: Any) -> None:
+            frame.f_trace = trace
+            sys.settrace(trace)
+
+        error = NeverEnds()
+        watched.append(weakref.ref(error, resume))
+        return error
+
+    sys.settrace(trace)
+    try:
+        yield
+    finally:
+        watched.clear()
+        sys.settrace(previous)

@@ -5,7 +5,6 @@ import contextlib
 import copy
 import inspect
 import linecache
-import re
 from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -13,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import model
+from .running import loop_guard
 
 Definition = ast.FunctionDef | ast.Lambda
 ANSWER = "_answer_"
@@ -138,8 +138,8 @@ class Program:
     def build(self, text: str, **extra: Any) -> Callable:
         """The function that an edited text defines, with its own copies of global variables."""
         names = self.shared | copy.deepcopy(self.variables) | extra
-        # A bare except would swallow the signal that stops an endless loop.
-        exec(re.sub("except( BaseException)?:", "except Exception:", text), names)
+        with loop_guard(names):  # decorators and default values run here
+            exec(text, names)
         return names[ANSWER]
 
 
