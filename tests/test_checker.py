@@ -70,6 +70,7 @@ return slopes"""
         ("sigmoid", '"""Words."""\nraise NotImplementedError()', "not-attempted"),
         ("sigmoid", "raise NotImplementedError()\nreturn sig(z)", "stub-left-in"),
         ("sigmoid", "def f():\n    raise NotImplementedError\nreturn f()", "helper-not-written"),
+        ("sigmoid", "return pd.MultiIndex.from_arrays([z]).isna()", "raises-an-error"),
         ("sigmoid", "raise SystemExit", "exits"),
         ("sigmoid", "raise ValueError('{odd}')", "raises-an-error"),
         ("sigmoid", "while True: pass", "never-ends"),
@@ -212,6 +213,18 @@ def test_a_challenge_is_judged_by_its_score():
     assert "0.4 of 0.5" in str(challenge.judge("high", lambda: 4))
     assert challenge.judge("high", eval("lambda: None", {})).mistake == "cannot-be-scored"
     assert challenge.judge("high", lambda: 1 / 0).mistake == "raises-an-error"
+
+
+@pytest.mark.parametrize(
+    "body, words",
+    [
+        ("return step(X)", "calls step, which still raises NotImplementedError"),
+        ("return X[:2], 0", "Its result cannot be scored."),
+    ],
+)
+def test_a_challenge_says_why_it_has_no_score(body, words):
+    blank = "def step(X):\n    raise NotImplementedError()\n"
+    assert words in check_code("train_pair", f"{blank}def train_pair(X, y):\n    {body}").advice[0]
 
 
 def test_the_tally_counts_the_latest_checks(capsys):

@@ -4,12 +4,13 @@ from typing import Any
 
 from lessons_lib.language import _
 
+from .derivation import Derivation
 from .exercise import Challenge, Edge, Exercise, Mistake
 from .files import COURSE, find, load, names
 from .verdict import Verdict, print_safely
 
 __all__ = ["check", "tally", "Verdict", "Exercise", "Edge", "Mistake", "Challenge"]
-__all__ += ["COURSE", "find", "load", "names"]
+__all__ += ["Derivation", "COURSE", "find", "load", "names"]
 
 _passed: dict[str, bool] = {}  # by each exercise's latest check
 

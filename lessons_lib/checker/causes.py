@@ -3,6 +3,7 @@
 import inspect
 import re
 import tomllib
+import traceback
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -54,7 +55,8 @@ def cause(kind: str, **details: Any) -> Cause:
 def error_cause(function: Callable, error: BaseException) -> Cause:
     """The error in plain words. What led to it is left to the search for an edit."""
     own = [frame.f_code for frame, line in own_frames(function, error)]
-    if isinstance(error, NotImplementedError) and own:
+    innermost = [frame.f_code for frame, line in traceback.walk_tb(error.__traceback__)][-1:]
+    if isinstance(error, NotImplementedError) and own and own[-1:] == innermost:
         if own[-1] is not own[0]:
             return cause("helper-not-written", helper=own[-1].co_name)
         return NOT_ATTEMPTED if is_stub(function) else cause("stub-left-in")

@@ -40,6 +40,7 @@ CONFUSED = """
 """
 NUMBERS = ["0", "1", "2", "-1", "0.5", "1e-12", "np.e"]
 OPTIONS = ["axis=0", "axis=1", "keepdims=True", "axis=1, keepdims=True", "dtype=float"]
+SLICES = ["1:", ":-1", "::-1", ":"]
 # What an expression, #, may need to become, likeliest first. V is any of the function's variables,
 # K any number in the reference, and M the number of examples.
 REWRITES = """
@@ -48,11 +49,9 @@ REWRITES = """
     np.log(#); np.exp(#); np.abs(#); # ** 2; np.sqrt(#); np.sign(#); # * M; #[V]; # @ V; V.T @ #
     np.sum(#, 0); np.sum(#, 1); np.mean(#, 0); np.sum(#, 1, keepdims=True); len(#); len(V)
     # == 1; # == 0; # >= 0.5; # >= 0; #[0]; #[1]; #[1:]; #[::-1]; np.diag(#); np.linalg.inv(#)
-    np.maximum(#, 1e-12); np.nan_to_num(#); np.logaddexp(0, #); # ** 2 / 2
-    # - np.max(#, 1, keepdims=True)
+    np.clip(#, 1e-12, 1 - 1e-12); np.maximum(#, 1e-12); np.nan_to_num(#); np.logaddexp(0, #)
+    # ** 2 / 2; # - np.max(#, 1, keepdims=True)
 """
-# What a variable may need before its first use.
-PREPARATIONS = ["np.clip(V, 1e-12, 1 - 1e-12)", "np.array(V, float)"]
 Span = tuple[int, int]
 
 
@@ -99,7 +98,8 @@ class Editor:
         self.lines = text.split("\n")
         self.line_starts = [0, *itertools.accumulate(len(line) + 1 for line in self.lines)]
         tree = ast.parse(text)
-        self.variables = _parameters(tree) + names_in(tree, ast.Store)
+        self.assigned = names_in(tree, ast.Store)
+        self.variables = _parameters(tree) + self.assigned
         self.nodes = list(_working_parts(tree))
         self.statements = [node for node in self.nodes if isinstance(node, ast.stmt)]
         called = [node.func for node in self.nodes if isinstance(node, ast.Call)]
@@ -119,10 +119,13 @@ class Editor:
     def code(self, node: ast.AST) -> str:
         return self.text[slice(*self.span(node))]
 
+    def remoteness(self, span: Span) -> tuple[bool, int]:
+        """Ranks last what can be bent to hide a slip: a result's name, and an early value."""
+        return self.text[slice(*span)] in self.assigned, self.text.count("\n", span[0])
+
     def retypings(self) -> list[Edit]:
         """Larger changes to what is written. The kinds take turns, so that none is starved."""
         kinds = [self._parts, self._steps, self._calls, self._brackets, self._names]
-        kinds.append(self._preparations)
         return list(in_turn(*(kind() for kind in kinds)))
 
     def rewrites(self) -> list[str]:
@@ -172,8 +175,10 @@ class Editor:
                     yield replacing(end - len(node.attr), end, other)
 
     def _parts(self) -> Iterator[Edit]:
-        """Keep just one part of an expression, or exchange two."""
+        """Keep just one part of an expression, exchange two, or take another slice."""
         for node in self.nodes:
+            if isinstance(node, ast.Slice):
+                yield from (replacing(*self.span(node), other) for other in SLICES)
             if node in self.values or isinstance(node, ast.Tuple):
                 parts = _operands(node)
                 for part in parts if node in self.values else []:
@@ -255,18 +260,6 @@ class Editor:
                 ]
                 for new in places if not start <= first < end else []:
                     yield Edit(start, end, (Splice(start, end, 0, "pass"), new))
-
-    def _preparations(self) -> Iterator[Edit]:
-        """Clip or copy a variable before its first use."""
-        prepared = set()
-        for node in self.values:
-            if (name := self.code(node)) in self.variables and name not in prepared:
-                prepared.add(name)
-                line = self.lines[node.lineno - 1]
-                at = self.line_starts[node.lineno - 1] + len(line) - len(line.lstrip())
-                for formula in PREPARATIONS:
-                    new = f"{name} = {formula.replace('V', name)}; "
-                    yield Edit(*self.span(node), (Splice(at, at, -len(self.text), new),))
 
 
 def _parameters(tree: ast.AST) -> list[str]:

@@ -114,7 +114,7 @@ def _repair_words(repair: Repair) -> str:
         return words.format(edge=_(repair.still_fails.about))
     if len(repair.marks) == 1:
         return _("One small change at the marked place would make it right.")
-    return _("{count} small changes at the marked places would make it right.").format(
+    return _("{count} small changes in the marked code would make it right.").format(
         count=len(repair.marks)
     )
 

@@ -121,14 +121,17 @@ class Search:
     def _rewrites(self, trial: Trial) -> Iterator[Edit]:
         """Only those that give a value something new, which is far quicker to test than a call."""
         values = self._values(trial)
+        spans = sorted(values, key=self.editor.remoteness)
         seen = {span: {_key(scope["_"])} for span, scope in values.items()}
         shapes_fit, later = _numbers(trial.last, trial.last.got) is not None, []
         for formula in self.editor.rewrites():
-            for span, scope in values.items():
+            for span in spans:
+                scope = values[span]
                 with contextlib.suppress(Exception):
                     new = eval(_compiled(formula), scope)
-                    # A list that came to hold itself would make np.array fill the memory.
-                    if not isinstance(new, list) and (key := _key(new)) not in seen[span]:
+                    # Small counts are often equal by chance, so each way to get one is tried.
+                    key = (formula,) if type(new) is int else _key(new)
+                    if key not in seen[span] and _is_sensible(formula, new):
                         seen[span].add(key)
                         if shapes_fit and np.shape(new) != np.shape(scope["_"]):
                             later.append((*span, formula))
@@ -173,6 +176,12 @@ class Search:
             assert line
             marks.append(Mark(line, start, min(start + edit.end - edit.start, len(line.text))))
         return marks
+
+
+def _is_sensible(formula: str, new: Any) -> bool:
+    """Making a right value into 1 only hides its misuse; a list inside itself fills the memory."""
+    cancelled = "#" in formula and np.isscalar(new) and new == 1
+    return not cancelled and not isinstance(new, list)
 
 
 def _clash(probe: Edit, edit: Edit) -> bool:

@@ -6,8 +6,7 @@ import numpy as np
 from numpy import exp
 
 from lessons_lib import model
-from lessons_lib.checker import COURSE, Edge, Exercise, Mistake, load
-from lessons_lib.checker.derivation import Derivation
+from lessons_lib.checker import COURSE, Derivation, Edge, Exercise, Mistake, load
 
 common = load(COURSE / "common.py")
 sigmoid = common.sigmoid
@@ -24,15 +23,14 @@ SCORES = [(z,) for y, z in common.SCORED]
 WRONG_SIGMOIDS = [
     Mistake(
         name="lost-minus-in-exponent",
-        message="These are the results for σ(−z), which is 1 − σ(z). Has the exponent lost its "
-        "minus sign, or have the two labels changed places?",
+        message="These are the results with σ(−z), which is 1 − σ(z), in place of σ(z).",
         function=lambda z: sigmoid(-z),
         section=THE_SIGMOID,
     ),
     Mistake(
         name="denominator-brackets",
-        message="The sigmoid comes out as 1 + exp(−z), so nothing is divided by that sum. Python "
-        "divides before it adds: without brackets, 1/1 + a means 1 + a.",
+        message="The sigmoid comes out as 1 + exp(−z), so nothing is divided by that sum. One way "
+        "to get this is 1/1 + a, which without brackets means 1 + a.",
         function=lambda z: 1 + exp(-z),
         section=THE_SIGMOID,
     ),
@@ -68,8 +66,7 @@ WRONG_PROBABILITIES = [
     BIAS_FORGOTTEN,
     Mistake(
         name="bias-sign",
-        message="The bias has the wrong sign. Is it subtracted, or does a minus in front of the "
-        "score lack the brackets to reach it?",
+        message="These are the results when the bias enters the score with the wrong sign.",
         function=lambda w, b, X: sigmoid(X @ w - b),
         section=THE_SCORE,
     ),
@@ -115,8 +112,8 @@ EXERCISES = {
         mistakes=[
             replace(
                 WRONG_SIGMOIDS[0],
-                message="This is σ(−z), which falls as the score rises. Has the exponent lost its "
-                "minus sign?",
+                message="This is σ(−z), which falls as the score rises. The sigmoid rises with the "
+                "score.",
             ),
             WRONG_SIGMOIDS[1],
             OVERFLOWING_SIGMOID,
@@ -129,8 +126,8 @@ EXERCISES = {
             ),
             *common.several(
                 name="wrong-branch",
-                message="The values are right for scores of one sign and wrong for the other. "
-                "Check the branch, or the abs, that handles the other sign.",
+                message="The values are right for scores of one sign and wrong for the other: z "
+                "and −z give the same result.",
                 functions=[lambda z: sigmoid(abs(z)), lambda z: sigmoid(-abs(z))],
                 section=OVERFLOW,
             ),
@@ -210,8 +207,7 @@ EXERCISES = {
             ),
             Mistake(
                 name="predictions-reversed",
-                message="Every prediction is flipped. Is the comparison reversed, or does the "
-                "score have the wrong sign?",
+                message="Every prediction is flipped. A positive score should give label 1.",
                 function=lambda w, b, X: X @ w + b < 0,
             ),
             Mistake(

@@ -7,8 +7,7 @@ import numpy as np
 from numpy import exp, log, mean
 
 from lessons_lib import model
-from lessons_lib.checker import COURSE, Edge, Exercise, Mistake, load
-from lessons_lib.checker.derivation import Derivation
+from lessons_lib.checker import COURSE, Derivation, Edge, Exercise, Mistake, load
 
 common = load(COURSE / "common.py")
 sigmoids = load(COURSE / "02_sigmoid.py")
@@ -57,7 +56,8 @@ M_BY_M = Mistake(
 WRONG_FORMULAS = [
     *common.several(
         name="sign-of-one-term",
-        message="One of the two terms has the wrong sign. Does the minus in front reach both?",
+        message="The examples with one of the labels lower your loss, so one of the two terms has "
+        "the wrong sign.",
         functions=[partial(textbook, ones=-1), partial(textbook, zeros=-1)],
         section=CROSS_ENTROPY,
     ),
@@ -116,8 +116,8 @@ WRONG_FORMULAS = [
 ]
 CLASSES_REVERSED = Mistake(
     name="classes-reversed",
-    message="This is the loss for the opposite labels. Have the two labels changed places, or "
-    "does the score have the wrong sign?",
+    message="This is the loss for the opposite labels, which is also the loss for scores of the "
+    "opposite sign.",
     function=lambda y, p: textbook(1 - y, p),
     section=CROSS_ENTROPY,
 )

@@ -6,8 +6,7 @@ import numpy as np
 from numpy import mean
 
 from lessons_lib import model
-from lessons_lib.checker import COURSE, Exercise, Mistake, load
-from lessons_lib.checker.derivation import Derivation
+from lessons_lib.checker import COURSE, Derivation, Exercise, Mistake, load
 
 common = load(COURSE / "common.py")
 sigmoids = load(COURSE / "02_sigmoid.py")
@@ -68,14 +67,13 @@ WRONG_ERRORS = [
     ),
     Mistake(
         name="last-example-only",
-        message="Only the last example counts. Does the loop overwrite its total, or is the line "
-        "that adds to it outside the loop?",
+        message="Only the last example counts. Every example must add to the total.",
         function=lambda y, p: (p - y) * (np.arange(len(y)) == len(y) - 1),
         section=ONE_WEIGHT,
     ),
     Mistake(
         name="first-example-only",
-        message="Only the first example counts. Is the return statement inside the loop?",
+        message="Only the first example counts. Every example must add to the total.",
         function=lambda y, p: (p - y) * (np.arange(len(y)) == 0),
         section=ONE_WEIGHT,
     ),
@@ -127,8 +125,8 @@ EXERCISES = {
         mistakes=[
             *common.several(
                 name="wrong-examples-weighted",
-                message="The weight r reaches the wrong examples. It belongs to those with "
-                "label 1, and the others keep a weight of 1.",
+                message="The examples are not weighted as the exercise asks. Those with label 1 "
+                "should count r times, and the others once.",
                 functions=[
                     lambda w, b, X, y, r: weighted(w, b, X, y, 1, 1),
                     lambda w, b, X, y, r: weighted(w, b, X, y, r, r),
@@ -160,13 +158,14 @@ EXERCISES = {
         mistakes=[
             Mistake(
                 name="division-brackets",
-                message="The result is h² times what it should be. Check the brackets: "
-                "a / 2 * h multiplies by h.",
+                message="The result is h² times what it should be. One way to get this is a / 2 * "
+                "h, which multiplies by h.",
                 function=lambda f, w, h: rises(f, w, h, h) / 2 * h,
             ),
             *common.several(
                 name="one-sided",
-                message="This nudges in one direction only. A central difference nudges both ways.",
+                message="These results compare a nudged point with w itself. A central difference "
+                "compares a nudge up with a nudge down.",
                 functions=[
                     lambda f, w, h: rises(f, w, h, 0) / h,
                     lambda f, w, h: rises(f, w, h, 0) / (2 * h),

@@ -3,8 +3,7 @@
 from numpy import exp, mean
 
 from lessons_lib import model
-from lessons_lib.checker import COURSE, Exercise, Mistake, load
-from lessons_lib.checker.derivation import Derivation
+from lessons_lib.checker import COURSE, Derivation, Exercise, Mistake, load
 
 common = load(COURSE / "common.py")
 sigmoid = common.sigmoid

@@ -23,8 +23,8 @@ BATCHED = [
 ]
 ASCENT = Mistake(
     name="ascent",
-    message="The step goes uphill, which is gradient ascent. Either the update adds, or the "
-    "gradient's own sign is flipped.",
+    message="The step has the right size but the wrong sign, so it goes uphill. That is gradient "
+    "ascent.",
     function=lambda w, b, X, y, lr: stepped(model.gradient, w, b, X, y, -lr),
     section=DOWNHILL,
 )
@@ -111,7 +111,7 @@ EXERCISES = {
             ),
             Mistake(
                 name="old-value-lost",
-                message="This is only the move: the old value is lost. Is there =- in place of -=?",
+                message="This is only the move: the old value is lost.",
                 function=lambda w, b, X, y, lr: [-lr * d for d in model.gradient(w, b, X, y)],
             ),
             Mistake(
@@ -133,7 +133,8 @@ EXERCISES = {
         mistakes=[
             Mistake(
                 name="old-velocity",
-                message="The weights move along the old velocity. Update the velocity first.",
+                message="The weights move along the old velocity. They should move along the new "
+                "one.",
                 function=lambda w, v, dw, lr, beta: (w - lr * v, beta * v + dw),
             ),
             Mistake(
@@ -176,7 +177,8 @@ EXERCISES = {
             ),
             Mistake(
                 name="first-batch-only",
-                message="Only the first batch is used. Is the return statement inside the loop?",
+                message="The result is that of one step on the first batch. Every batch should "
+                "make a step.",
                 function=lambda w, b, X, y, lr, size: model.step(w, b, X[:size], y[:size], lr),
             ),
         ],

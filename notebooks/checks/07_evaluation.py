@@ -122,8 +122,7 @@ EXERCISES = {
             ),
             Mistake(
                 name="ranking-reversed",
-                message="This is 1 − AUC: the two labels, or the comparison, are the wrong way "
-                "round.",
+                message="This is 1 − AUC, which is the area for the opposite ranking.",
                 function=lambda y, p: metrics.auc(1 - y, p),
             ),
         ],

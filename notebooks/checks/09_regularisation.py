@@ -3,8 +3,7 @@
 import numpy as np
 
 from lessons_lib import datasets, model
-from lessons_lib.checker import COURSE, Challenge, Edge, Exercise, Mistake, load
-from lessons_lib.checker.derivation import Derivation
+from lessons_lib.checker import COURSE, Challenge, Derivation, Edge, Exercise, Mistake, load
 
 common = load(COURSE / "common.py")
 
@@ -20,8 +19,8 @@ BIAS_PENALISED = {
 }
 PENALTY_SCALE = {
     "name": "penalty-scale",
-    "message": "The penalty has the wrong scale. It is half the strength times the sum of the "
-    "squares of the weights, and is not averaged.",
+    "message": "The penalty has the wrong scale. It should be half the strength times the sum of "
+    "the squares of the weights, with no averaging.",
     "section": L2_PENALTY,
 }
 
@@ -122,7 +121,7 @@ EXERCISES = {
             *common.several(
                 name="zero-missed",
                 message="A weight of exactly 0 does not get the slope 0 that the exercise asks "
-                "for. It needs a case of its own.",
+                "for.",
                 functions=[
                     gradient_plus(lambda w, b, m: (np.where(w >= 0, 1, -1), 0)),
                     gradient_plus(lambda w, b, m: (np.where(w > 0, 1, -1), 0)),

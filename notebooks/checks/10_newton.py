@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from lessons_lib.checker import COURSE, Exercise, Mistake, load
-from lessons_lib.checker.derivation import Derivation
+from lessons_lib.checker import COURSE, Derivation, Exercise, Mistake, load
 
 common = load(COURSE / "common.py")
 sigmoid, numbers = common.sigmoid, common.numbers

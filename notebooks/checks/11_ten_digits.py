@@ -6,8 +6,7 @@ import numpy as np
 from numpy import exp, log
 
 from lessons_lib import datasets
-from lessons_lib.checker import COURSE, Challenge, Edge, Exercise, Mistake, load
-from lessons_lib.checker.derivation import Derivation
+from lessons_lib.checker import COURSE, Challenge, Derivation, Edge, Exercise, Mistake, load
 
 common = load(COURSE / "common.py")
 sigmoids = load(COURSE / "02_sigmoid.py")

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from lessons_lib.checker import COURSE, Edge, Exercise, Mistake, load
-from lessons_lib.checker.derivation import Derivation
+from lessons_lib.checker import COURSE, Derivation, Edge, Exercise, Mistake, load
 
 common = load(COURSE / "common.py")
 labels, sigmoid = common.labels, common.sigmoid
@@ -25,7 +24,7 @@ def by_fold(training_rows):
 
     def out_of_fold(learn, X, y, fold):
         p = np.zeros(len(y))
-        for k in np.unique(fold):
+        for k in set(fold):
             rows = training_rows(fold, k)
             p[fold == k] = learn(X[rows], y[rows], X[fold == k])
         return p
@@ -130,7 +129,7 @@ EXERCISES = {
         mistakes=[
             Mistake(
                 name="lowest-first",
-                message="The calls go to the lowest probabilities. Sorting puts those first.",
+                message="The calls go to the lowest probabilities. They should go to the highest.",
                 function=lambda y, p, calls: best_calls(y, -p, calls).mean() / y.mean(),
             ),
             Mistake(

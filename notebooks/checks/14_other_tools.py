@@ -70,8 +70,8 @@ EXERCISES = {
         mistakes=[
             Mistake(
                 name="one-tail",
-                message="Your p-value counts one side only. A z that is as far from 0 on the "
-                "other side counts too.",
+                message="Your p-value is half what it should be, which is the area of one side. A "
+                "z that is as far from 0 on the other side counts too.",
                 function=row_with(lambda z: two_tails(z) / 2),
             ),
             Mistake(
@@ -90,12 +90,14 @@ EXERCISES = {
         mistakes=[
             Mistake(
                 name="bias-not-counted",
-                message="One parameter is not counted. The bias is fitted too.",
+                message="Your AIC is too small by 2, which is the cost of one parameter. The bias "
+                "is fitted too, so it counts as one.",
                 function=lambda w, b, X, y: 2 * len(w) + 2 * total_loss(w, b, X, y),
             ),
             Mistake(
                 name="mean-for-total",
-                message="The loss is a mean over the examples, but the log-likelihood is a sum.",
+                message="This is the result with the mean loss in place of the total. The "
+                "log-likelihood is a sum over the examples.",
                 function=lambda w, b, X, y: 2 * (len(w) + 1) + 2 * model.loss(w, b, X, y),
             ),
             Mistake(
