@@ -12,7 +12,10 @@ from lessons_lib import datasets
 
 
 def test_every_checksum_in_the_data_readme():
-    files = {name: (datasets.DATA / name).read_bytes() for name in ("iris.csv", "penguins.csv")}
+    files = {
+        name: (datasets.DATA / name).read_bytes()
+        for name in ("iris.csv", "penguins.csv", "bank.csv")
+    }
     for split, prefix in [("train", "train"), ("test", "t10k")]:
         images, digits = datasets.load_mnist(split)
         assert images.dtype == np.uint8 and images.shape == (len(digits), 784)

@@ -115,5 +115,8 @@ def test_the_projects_hints_work_for_a_pair(pair):
 
 
 def test_the_projects_hints_work_for_a_table():
-    names = run(project_with_its_hints(), ("None, None", f"{str(datasets.PENGUINS)!r}, 'sex'"))
+    names = run(
+        project_with_its_hints(),
+        ("target = None, None", f"target = {str(datasets.PENGUINS)!r}, 'sex'"),
+    )
     assert 0.7 < names["low"] < names["high"]

@@ -14,6 +14,8 @@ PARTS = [
     "controls",
     "lite",
     "site",
+    "folder",
+    "marking",
 ]
 
 
