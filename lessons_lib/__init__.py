@@ -1,6 +1,11 @@
 """What the lessons share. Import the module you need: `from lessons_lib import model`."""
 
 import gc
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+# Where data/, notebooks/ and the rest are: inside the package in a wheel, and beside it in a clone.
+ROOT = _PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
 
 
 def set_up() -> None:

@@ -12,12 +12,11 @@ from pathlib import Path
 
 import numpy as np
 
+from lessons_lib import ROOT
 from lessons_lib.arguments import check_shapes
 from lessons_lib.model import Array
 
-_PACKAGE = Path(__file__).resolve().parent
-# A wheel holds the data inside the package; a clone holds it beside the package.
-DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
+DATA = ROOT / "data"
 PENGUINS = DATA / "penguins.csv"
 BANK = DATA / "bank.csv"
 IRIS_MD5 = "f2e7fef362afb4843f0c6e617e466ed3"

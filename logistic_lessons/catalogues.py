@@ -11,13 +11,13 @@ from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
+from lessons_lib import ROOT
 from lessons_lib import language as words
-from lessons_lib.datasets import DATA
 
 from .notebook import Notebook
 from .prose import Translate, translate_notebook
 
-FOLDER = DATA.parent / "translations"
+FOLDER = ROOT / "translations"
 ENGLISH = "en"
 LOCALES = {ENGLISH: "en", "zh": "zh_CN"}  # as Jupyter and Sphinx name each language
 TRANSLATIONS = [language for language in LOCALES if language != ENGLISH]

@@ -7,12 +7,11 @@ from fnmatch import fnmatchcase
 from itertools import chain
 from pathlib import Path
 
-from lessons_lib.datasets import DATA
+from lessons_lib import ROOT
 
 from .catalogues import ENGLISH, translate
 from .notebook import Notebook, markdown_cell, page, parse, text
 
-ROOT = DATA.parent  # a clone, or the package in a wheel: notebooks/ and docs/ are in either
 SOURCES = ROOT / "notebooks"
 WORKBOOKS, SOLUTIONS, PROJECT = "exercises/", "solutions/", "project.ipynb"
 HELP, NOTATION = "docs/troubleshooting.md", "docs/notation.md"  # the front page links to these

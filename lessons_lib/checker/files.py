@@ -5,9 +5,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-_LIBRARY = Path(__file__).resolve().parents[1]
-# A wheel keeps the notebooks inside the library, and a clone keeps them beside it.
-COURSE = (_LIBRARY if (_LIBRARY / "notebooks").is_dir() else _LIBRARY.parent) / "notebooks/checks"
+from lessons_lib import ROOT
+
+COURSE = ROOT / "notebooks" / "checks"
 
 
 def load(path: str | Path) -> Any:
