@@ -86,6 +86,7 @@ return slopes"""
          "return X, digits[k] == positive", "integer-buffer"),
         ("penalised_gradient", "e = sig(X @ w + b) - y\nreturn X.T @ e + l2 * w, e.sum()",
          "sum-for-mean"),
+        ("linear_backward", "return -dZ.T @ X, dZ.sum()", "sign-flipped"),
         ("least_squares_gradient", "return X.T @ (X @ w - t)", "wrong-scale"),
         ("step", "return w - lr * grad(w, b, X, y), b", "sequence-in-arithmetic"),
         ("step", "dw, db = grad(w, b, X, y)\nreturn w - lr * dw, b - db", "learning-rate-missing"),

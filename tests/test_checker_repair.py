@@ -1,15 +1,17 @@
 """The search for a small edit marks the learner's slip, and does no harm on the way."""
 
 import linecache
+import re
 import sys
 
 import numpy as np
 import pytest
 
 from lessons_lib.checker import check, judging, repair
-from tests.checker_samples import BATCHES, Sample, read_batch
+from tests.checker_samples import SAMPLES, Sample
 
-CELLS = read_batch(next(path for path in BATCHES if path.stem == "cells"))
+CELLS = [one for one in SAMPLES if one.place.startswith("cells")]
+BY_PLACE = {one.place: one for one in SAMPLES}
 
 
 @pytest.fixture(autouse=True)
@@ -54,6 +56,13 @@ def test_the_line_is_that_of_the_slip(slip):
     sample = next(one for one in CELLS if slip in one.code)
     verdict = check(sample.exercise, sample.function())
     assert "# slip" in sample.source.splitlines()[verdict.line - 1]
+
+
+@pytest.mark.parametrize("place", [197, 376, 387, 458, 629, 706, 922, 1110])
+def test_a_right_line_is_not_bent_to_make_up_for_the_slip(place):
+    sample = BY_PLACE[f"blind.txt:{place}"]
+    lines = re.findall(r"^Line .*\n(.*)", check(sample.exercise, sample.function()).evidence, re.M)
+    assert lines and all("# slip" in line for line in lines)
 
 
 def test_an_endless_loop_is_mended_without_hanging():

@@ -161,13 +161,14 @@ class Inquiry:
 
     def _scale(self) -> list[Cause]:
         """The parts that are always the right ones times a constant and a power of m."""
-        shapes = ([[part.shape for part in p] for p in (r.got, r.case.expected)] for r in self.runs)
-        if self.failed.case.about or any(got != expected for got, expected in shapes):
+        if self.failed.case.about or not all(one.got for one in self.runs):
             return []
         place = self.exercise.longest
         sizes = np.array([length(one.case.arguments[place]) for one in self.runs], float)
         found = []
         for k, part in enumerate(map(_, self.exercise.parts)):
+            if any(one.got[k].shape != one.case.expected[k].shape for one in self.runs):
+                continue
             got = np.concatenate([np.ravel(one.got[k] - one.case.starts[k]) for one in self.runs])
             right = [np.ravel(one.case.expected[k] - one.case.starts[k]) for one in self.runs]
             factor, power = _factor_and_power(got, right, sizes)

@@ -1,15 +1,12 @@
 """The small changes to try in a learner's code. They know Python and NumPy, but no exercise."""
 
 import ast
-import difflib
 import io
 import itertools
 import re
 import tokenize
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from .source import Definition, column, names_in
 
@@ -49,8 +46,8 @@ REWRITES = """
     np.log(#); np.exp(#); np.abs(#); # ** 2; np.sqrt(#); np.sign(#); # * M; #[V]; # @ V; V.T @ #
     np.sum(#, 0); np.sum(#, 1); np.mean(#, 0); np.sum(#, 1, keepdims=True); len(#); len(V)
     # == 1; # == 0; # >= 0.5; # >= 0; #[0]; #[1]; #[1:]; #[::-1]; np.diag(#); np.linalg.inv(#)
-    np.clip(#, 1e-12, 1 - 1e-12); np.maximum(#, 1e-12); np.nan_to_num(#); np.logaddexp(0, #)
-    # ** 2 / 2; # - np.max(#, 1, keepdims=True)
+    np.clip(#, 1e-12, 1 - 1e-12); np.maximum(#, 1e-12); np.logaddexp(0, #); # ** 2 / 2
+    # - np.max(#, 1, keepdims=True)
 """
 Span = tuple[int, int]
 
@@ -66,10 +63,6 @@ class Edit(NamedTuple):
     start: int  # the part to mark
     end: int
     splices: tuple[Splice, ...]
-
-    def moved(self, by: int) -> "Edit":
-        splices = (Splice(a + by, b + by, rank, text) for a, b, rank, text in self.splices)
-        return Edit(self.start + by, self.end + by, tuple(splices))
 
 
 def applied(text: str, edits: tuple[Edit, ...]) -> str:
@@ -98,8 +91,8 @@ class Editor:
         self.lines = text.split("\n")
         self.line_starts = [0, *itertools.accumulate(len(line) + 1 for line in self.lines)]
         tree = ast.parse(text)
-        self.assigned = names_in(tree, ast.Store)
-        self.variables = _parameters(tree) + self.assigned
+        parameters = [node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)]
+        self.variables = parameters + names_in(tree, ast.Store)
         self.nodes = list(_working_parts(tree))
         self.statements = [node for node in self.nodes if isinstance(node, ast.stmt)]
         called = [node.func for node in self.nodes if isinstance(node, ast.Call)]
@@ -120,13 +113,12 @@ class Editor:
         return self.text[slice(*self.span(node))]
 
     def remoteness(self, span: Span) -> tuple[bool, int]:
-        """Ranks last what can be bent to hide a slip: a result's name, and an early value."""
-        return self.text[slice(*span)] in self.assigned, self.text.count("\n", span[0])
+        """Ranks last what can be bent to hide a slip: a bare variable, and an early value."""
+        return self.text[slice(*span)] in self.variables, self.text.count("\n", span[0])
 
     def retypings(self) -> list[Edit]:
         """Larger changes to what is written. The kinds take turns, so that none is starved."""
-        kinds = [self._parts, self._steps, self._calls, self._brackets, self._names]
-        return list(in_turn(*(kind() for kind in kinds)))
+        return list(in_turn(self._parts(), self._steps(), self._calls(), self._brackets()))
 
     def rewrites(self) -> list[str]:
         """Formulas in #, each of which could stand in place of any value."""
@@ -144,13 +136,6 @@ class Editor:
         before, after = formula.split("#", 1)
         return wrapping(start, end, f"({before}(", f"){after.replace('#', self.text[start:end])})")
 
-    def copies(self, edit: Edit) -> list[Edit]:
-        """The same edit wherever else the same code stands."""
-        code = re.escape(self.text[edit.start : edit.end])
-        starts = {start for start, word in self.tokens} - {edit.start}
-        places = [at.start() for at in re.finditer(rf"{code}(?<!\w(?=\w))", self.text)]
-        return [edit.moved(place - edit.start) for place in places if place in starts]
-
     def words(self) -> Iterator[Edit]:
         """One operator, function or number for another."""
         groups = [group.split() for group in CONFUSED.splitlines()]
@@ -159,20 +144,6 @@ class Editor:
             for other in dict.fromkeys(NUMBERS + self.constants if word[:1].isdigit() else others):
                 if other != word:
                     yield replacing(start, start + len(word), other)
-
-    def _names(self) -> Iterator[Edit]:
-        """Assign to another variable, or mend the spelling of a name."""
-        for node in self.nodes:
-            if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                yield from (replacing(*self.span(node), other) for other in self.variables)
-            elif isinstance(node, ast.Name) and node.id not in self.variables:
-                for other in [*self.variables, f"np.{node.id}", "sigmoid"]:
-                    if node.id != "np" and _resembles(other, node.id):
-                        yield replacing(*self.span(node), other)
-            elif isinstance(node, ast.Attribute) and not hasattr(np, node.attr):
-                end, names = self.span(node)[1], [*dir(np), "linalg.inv", "linalg.solve", "T"]
-                for other in filter(lambda name: _resembles(name, node.attr), names):
-                    yield replacing(end - len(node.attr), end, other)
 
     def _parts(self) -> Iterator[Edit]:
         """Keep just one part of an expression, exchange two, or take another slice."""
@@ -191,28 +162,21 @@ class Editor:
         return Edit(min(splices).start, max(splices).end, tuple(splices))
 
     def _calls(self) -> Iterator[Edit]:
-        for node in self.values:
+        """Multiply in place of calling, add an option, or put the arguments in order."""
+        for node in filter(lambda node: isinstance(node, ast.Call), self.values):
             start, end = self.span(node)
-            if isinstance(node, ast.Attribute):  # a method that is never called
-                yield wrapping(start, end, "", "()")
-            if not isinstance(node, ast.Call):
-                continue
             if self.code(node.func) in self.variables or not hasattr(node.func, "ctx"):
                 yield wrapping(*self.span(node.func), "", " * ")  # p(1 - p)
             given = [*node.args, *node.keywords]
             first = self.span(given[-1])[0] if node.keywords else start
             for option in OPTIONS:
                 yield Edit(first, end, (Splice(end - 1, end, 0, f"{', ' * bool(given)}{option})"),))
-            for first, last in map(self.span, [*node.args[1:], *node.keywords]):
-                yield Edit(
-                    first, last, (Splice(len(self.text[:first].rstrip(", \n")), last, 0, ""),)
-                )
             if len(node.args) > 2 and all(self.code(arg) in self.variables for arg in node.args):
                 in_order = sorted(node.args, key=lambda arg: self.variables.index(self.code(arg)))
                 yield self._rearranged(node.args, in_order)
 
     def _brackets(self) -> Iterator[Edit]:
-        """Add a pair of brackets, take one away, or move one end of a pair."""
+        """Add a pair of brackets, take one away, or move a closing bracket."""
         pairs, opened = [], []
         for at, word in self.tokens:
             if word == "(":
@@ -233,21 +197,15 @@ class Editor:
                 yield Edit(start, end, (no_start, no_end))
                 for at in (at for at in ends if at > start and at not in (end - 1, end)):
                     yield Edit(start, max(at, end), (no_end, Splice(at, at, 0, ")")))
-                for at in (at for at in starts if at < end and at not in (start, start + 1)):
-                    yield Edit(min(at, start), end, (no_start, Splice(at, at, 0, "(")))
 
     def _steps(self) -> Iterator[Edit]:
-        """Delete a statement, keep its value, stop it working in place, or move it."""
+        """Delete a statement, stop it working in place, or move it."""
         inner = [node for node in self.statements if node.col_offset]
         simple = [node for node in inner if not isinstance(node, Definition)]
         for node in simple:
             (start, end), code = self.span(node), self.code(node)
             yield replacing(start, end, "pass")
-            if isinstance(node, ast.Expr):
-                names = [name for name in self.variables if name in names_in(node)]
-                for target in ["return", *(f"{n} =" for n in names), ", ".join(names[:2]) + " ="]:
-                    yield wrapping(start, end, f"{target} ", "")
-            elif isinstance(node, ast.AugAssign):
+            if isinstance(node, ast.AugAssign):
                 change = ast.unparse(ast.BinOp(node.target, node.op, node.value))
                 yield replacing(start, end, f"{self.code(node.target)} = {change}")
             for other in simple:
@@ -260,10 +218,6 @@ class Editor:
                 ]
                 for new in places if not start <= first < end else []:
                     yield Edit(start, end, (Splice(start, end, 0, "pass"), new))
-
-
-def _parameters(tree: ast.AST) -> list[str]:
-    return [node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)]
 
 
 def _working_parts(node: ast.AST) -> Iterator[ast.AST]:
@@ -291,11 +245,6 @@ def _operands(node: ast.AST) -> list[ast.expr]:
             node.args if owner is None or getattr(owner, "id", "") == "np" else [owner, *node.args]
         )
     return [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
-
-
-def _resembles(name: str, typed: str) -> bool:
-    matcher = difflib.SequenceMatcher(None, name.rpartition(".")[2].lower(), typed.lower())
-    return name != typed and matcher.quick_ratio() >= 0.75
 
 
 def _balanced(code: str) -> bool:

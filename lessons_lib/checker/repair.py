@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import itertools
+import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -21,7 +22,7 @@ Edits = tuple[Edit, ...]
 # Many edits make a loop endless, so the smallest example is cut short sooner than the rest.
 HASTY, FIRM = Limit(most=600, least=20, seconds=0.004), Limit(most=5_000, least=20, seconds=0.04)
 SHARE_FOR_SINGLES = 0.7  # of the time; the rest is kept for pairs
-MOST_PLACES = 4  # the same slip in more places than this is no small change
+MOST_PARTNERS = 4  # of the edits with the same effect, the number tried as one of a pair
 FIRST_EDITS = 4  # the number that get a search for a second edit
 LONGEST_ARRAY = 300  # an edit may broadcast it to a square or a cube
 DECIMALS = 6  # enough to tell results apart, and to look past rounding
@@ -77,6 +78,8 @@ class Search:
         if not start or not _same_outcome(start.last, failed):
             return None  # the source is not that of the function that ran
         for edits in _until(self.deadline, self._candidates(start)):
+            if len({(edit.start, edit.end) for edit in edits}) < len(edits):
+                continue  # two edits of one value can turn it into anything
             trial = self._trial(edits)
             if trial and trial.passed == len(self.cases):
                 return Repair(self._marks(edits))
@@ -93,9 +96,8 @@ class Search:
         except (Exception, NeverEnds):  # many edits are not even Python
             return None
         for passed, case in enumerate(self.cases):
-            if not (
-                result := attempt(function, case, HASTY if case is self.smallest else FIRM)
-            ).passed:
+            result = attempt(function, case, HASTY if case is self.smallest else FIRM)
+            if not result.passed:
                 result.error = result.error and result.error.with_traceback(None)  # frees memory
                 return Trial(edits, passed, result)
         return Trial(edits, len(self.cases), result)
@@ -104,13 +106,12 @@ class Search:
         now = time.process_time()
         yield from _until(now + SHARE_FOR_SINGLES * (self.deadline - now), self._further(start))
         yield from _predicted_pairs(start.last, self.singles)
-        ranked = sorted(self.singles, key=_progress, reverse=True)
         distinct: dict[tuple, Trial] = {}
-        for trial in ranked:
+        for trial in sorted(self.singles, key=_progress, reverse=True):
             distinct.setdefault(_outcome(trial), trial)
         distinct.pop(_outcome(start), None)
         best = list(distinct.values())[:FIRST_EDITS]
-        yield from in_turn(self._repeated(start, ranked), *map(self._further, best))
+        yield from in_turn(*map(self._further, best))
 
     def _further(self, trial: Trial) -> Iterator[Edits]:
         """The trial's edits with each edit that might be added to them."""
@@ -157,15 +158,6 @@ class Search:
             attempt(self.program.build(text, _record_=record), trial.last.case, FIRM)
         return values
 
-    def _repeated(self, start: Trial, trials: list[Trial]) -> Iterator[Edits]:
-        """The same change in other places where the same code stands."""
-        for (edit,), _, result in trials:
-            if result.error is None or type(result.error) is type(start.last.error):
-                copies = list(self._own(self.editor.copies(edit)))
-                yield from ((edit, copy) for copy in copies if copy > edit)
-                if 1 < len(copies) < MOST_PLACES and edit < min(copies):
-                    yield (edit, *copies)
-
     def _own(self, edits: Iterable[Edit]) -> Iterator[Edit]:
         return (edit for edit in edits if self.program.locate(edit.start)[0])
 
@@ -180,7 +172,7 @@ class Search:
 
 def _is_sensible(formula: str, new: Any) -> bool:
     """Making a right value into 1 only hides its misuse; a list inside itself fills the memory."""
-    cancelled = "#" in formula and np.isscalar(new) and new == 1
+    cancelled = "#" in formula and np.size(new) == 1 and math.isclose(np.sum(new), 1)
     return not cancelled and not isinstance(new, list)
 
 
@@ -202,7 +194,7 @@ def _predicted_pairs(start: Run, singles: list[Trial]) -> Iterator[Edits]:
     givers.pop(_key(before), None)
     for first, after in effects:
         for needed in (wanted - after + before, wanted / after * before):
-            yield from (first + second for second in givers.get(_key(needed), [])[:MOST_PLACES])
+            yield from (first + second for second in givers.get(_key(needed), [])[:MOST_PARTNERS])
 
 
 def _until(deadline: float, items: Iterator) -> Iterator:

@@ -172,7 +172,7 @@ EXERCISES = {
                 name="batch-unused",
                 message="Every step uses all the examples. Each should use its own batch.",
                 function=lambda w, b, X, y, lr, size: functools.reduce(
-                    lambda at, _: model.step(*at, X, y, lr), range(0, len(y), size), (w, b)
+                    lambda at, _: model.step(at[0], at[1], X, y, lr), range(0, len(y), size), (w, b)
                 ),
             ),
             Mistake(
