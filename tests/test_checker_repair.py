@@ -48,6 +48,7 @@ def marked(verdict):
         "a = Z.max(axis=1)  # slip",  # an option
         "y = (digits == positive).astype(int)  # slip",  # a missing index
         "X[y == 1].mean(axis=1)",  # the same slip twice
+        "Z.max(axis=1))  # slip",  # the same slip twice, where one alone still raises
         "p = sigmoid(X1 @ v)",  # two slips whose effects multiply
         "z = w @ X + b",  # an error that hides a second slip
     ],
@@ -58,7 +59,7 @@ def test_the_line_is_that_of_the_slip(slip):
     assert "# slip" in sample.source.splitlines()[verdict.line - 1]
 
 
-@pytest.mark.parametrize("place", [197, 376, 387, 458, 629, 706, 922, 1110])
+@pytest.mark.parametrize("place", [197, 376, 387, 458, 629, 649, 706, 922, 1110])
 def test_a_right_line_is_not_bent_to_make_up_for_the_slip(place):
     sample = BY_PLACE[f"blind.txt:{place}"]
     lines = re.findall(r"^Line .*\n(.*)", check(sample.exercise, sample.function()).evidence, re.M)

@@ -199,13 +199,16 @@ class Editor:
                     yield Edit(start, max(at, end), (no_end, Splice(at, at, 0, ")")))
 
     def _steps(self) -> Iterator[Edit]:
-        """Delete a statement, stop it working in place, or move it."""
+        """Delete a statement, keep its value, stop it working in place, or move it."""
         inner = [node for node in self.statements if node.col_offset]
         simple = [node for node in inner if not isinstance(node, Definition)]
         for node in simple:
             (start, end), code = self.span(node), self.code(node)
             yield replacing(start, end, "pass")
-            if isinstance(node, ast.AugAssign):
+            if isinstance(node, ast.Expr):
+                used = [name for name in self.variables if name in names_in(node)]
+                yield from (wrapping(start, end, f"{name} = ", "") for name in used)
+            elif isinstance(node, ast.AugAssign):
                 change = ast.unparse(ast.BinOp(node.target, node.op, node.value))
                 yield replacing(start, end, f"{self.code(node.target)} = {change}")
             for other in simple:

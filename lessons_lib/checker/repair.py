@@ -106,12 +106,13 @@ class Search:
         now = time.process_time()
         yield from _until(now + SHARE_FOR_SINGLES * (self.deadline - now), self._further(start))
         yield from _predicted_pairs(start.last, self.singles)
+        ranked = sorted(self.singles, key=_progress, reverse=True)
         distinct: dict[tuple, Trial] = {}
-        for trial in sorted(self.singles, key=_progress, reverse=True):
+        for trial in ranked:
             distinct.setdefault(_outcome(trial), trial)
         distinct.pop(_outcome(start), None)
         best = list(distinct.values())[:FIRST_EDITS]
-        yield from in_turn(*map(self._further, best))
+        yield from in_turn(self._repeated(start, ranked), *map(self._further, best))
 
     def _further(self, trial: Trial) -> Iterator[Edits]:
         """The trial's edits with each edit that might be added to them."""
@@ -157,6 +158,15 @@ class Search:
             text = applied(self.program.text, (*trial.edits, *apart))
             attempt(self.program.build(text, _record_=record), trial.last.case, FIRM)
         return values
+
+    def _repeated(self, start: Trial, trials: list[Trial]) -> Iterator[Edits]:
+        """The same change in two places where the same code stands."""
+        alike: dict[tuple, list[Edit]] = defaultdict(list)
+        for (edit,), _, result in trials:
+            if result.error is None or type(result.error) is type(start.last.error):
+                change = self.program.text[edit.start : edit.end], *(s.text for s in edit.splices)
+                yield from ((other, edit) for other in alike[change])
+                alike[change].append(edit)
 
     def _own(self, edits: Iterable[Edit]) -> Iterator[Edit]:
         return (edit for edit in edits if self.program.locate(edit.start)[0])
