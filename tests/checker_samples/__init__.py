@@ -21,7 +21,7 @@ from lessons_lib import metrics, model
 from lessons_lib.checker import Verdict, find
 
 # What the workbooks' set-up cells provide, and a few short names.
-READY = {"np": np, "pd": pd, "math": math, "model": model, "metrics": metrics}
+READY: dict = {"np": np, "pd": pd, "math": math, "model": model, "metrics": metrics}
 READY |= {"sigmoid": model.sigmoid, "gradient": model.gradient, "loss": model.loss}
 READY |= {"grad": model.gradient}
 PLAIN_SIGMOID = "\n\ndef sig(z):\n    return 1 / (1 + np.exp(-z))\n"
