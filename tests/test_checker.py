@@ -1,17 +1,21 @@
 """The checker accepts what is right, says only what it has shown, and never raises."""
 
+import functools
 import io
+import itertools
 import re
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
-from lessons_lib import model
+from lessons_lib import checker, model
 from lessons_lib.checker import Challenge, Exercise, check, find, judging, names, tally
+from tests import checker_samples
 from tests.checker_samples import SAMPLES, Sample
 from tools.notebooks import LESSONS, read
 
@@ -24,11 +28,19 @@ def no_search(monkeypatch):
     monkeypatch.setattr(judging, "find_repair", lambda *given: None)
 
 
+@pytest.fixture(autouse=True)
+def slowest_machine(monkeypatch):
+    """Every time limit has always passed, so that no result depends on the real clock."""
+    monkeypatch.setattr(time, "process_time", itertools.count().__next__)
+
+
 def check_code(name, code):
     return check(name, Sample("<answer>", name, set(), code).function())
 
 
-def test_the_samples_are_judged_fairly_and_never_given_a_false_cause():
+def test_the_samples_are_judged_fairly_and_never_given_a_false_cause(monkeypatch):
+    for module in (checker, checker_samples):  # spares reading the check files for each sample
+        monkeypatch.setattr(module, "find", functools.cache(find))
     faults = ("wrongly accepted", "wrongly rejected", "false cause")
     outcomes = {one.place: one.outcome(check(one.exercise, one.function())) for one in SAMPLES}
     assert len(outcomes) > 900
@@ -101,6 +113,18 @@ def test_a_cause_is_named_when_it_has_been_shown(name, code, mistake):
     verdict = check_code(name, code)
     assert not verdict and verdict.mistake == mistake
     assert sys.gettrace() is tracer
+
+
+@pytest.mark.parametrize(
+    "name, code, size",
+    [
+        ("column_loss", "return np.sum(np.logaddexp(0, Z) - y * Z.ravel()) / len(y)", "large"),
+        ("bce_slope", "return (p - y) / (p * (1 - p)) / len(y)", "small"),
+    ],
+)
+def test_a_ratio_is_stated_with_no_guess_at_its_reason(name, code, size):
+    [said] = check_code(name, code).advice
+    assert re.fullmatch(rf"Your result is m times too {size}, where m is the length of \w\.", said)
 
 
 def test_an_input_that_is_restored_but_for_rounding_is_not_changed():

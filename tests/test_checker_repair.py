@@ -1,8 +1,10 @@
 """The search for a small edit marks the learner's slip, and does no harm on the way."""
 
+import itertools
 import linecache
 import re
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -101,7 +103,8 @@ def test_the_right_lambda_is_read_where_two_share_a_line():
 
 
 def test_an_edit_that_fails_an_edge_gives_no_line(monkeypatch):
-    monkeypatch.setattr(judging, "SEARCH_SECONDS", 0.6)
+    # This search runs until its time is up, so the clock counts its readings instead.
+    monkeypatch.setattr(time, "process_time", itertools.count(step=0.004).__next__)
     code = "p = sigmoid(X @ w - b)\nreturn -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))"
     verdict = check("loss", answer("loss", code))
     assert verdict.line is None and "though not yet on scores of ±50" in str(verdict)

@@ -83,7 +83,8 @@ WRONG_FORMULAS = [
     ),
     *common.several(
         name="wrong-log-base",
-        message="The logarithm has base 2 or 10. The course uses the natural log.",
+        message="The result is the right one divided by log 2 or by log 10. One way to get this is "
+        "a logarithm to base 2 or 10. The course uses the natural log.",
         functions=[lambda y, p: textbook(y, p) / log(2), lambda y, p: textbook(y, p) / log(10)],
         section=CROSS_ENTROPY,
     ),

@@ -42,6 +42,10 @@ def rises(f, w, up, down):
     return np.array([f(w + up * unit) - f(w - down * unit) for unit in np.eye(len(w))])
 
 
+def slope_of_all(f, w, h):
+    return (f(w + h) - f(w - h)) / (2 * h)
+
+
 # Wrong errors in place of p - y, as functions of (y, p).
 WRONG_ERRORS = [
     *common.several(
@@ -136,7 +140,8 @@ EXERCISES = {
             ),
             Mistake(
                 name="divided-by-total-weight",
-                message="You divided by the total of the weights. This loss divides by m.",
+                message="These are the results of dividing by the total of the weights. This loss "
+                "divides by m.",
                 function=lambda w, b, X, y, r: weighted(w, b, X, y, r / mean(r**y), 1 / mean(r**y)),
             ),
             Mistake(
@@ -161,6 +166,12 @@ EXERCISES = {
                 message="The result is h² times what it should be. One way to get this is a / 2 * "
                 "h, which multiplies by h.",
                 function=lambda f, w, h: rises(f, w, h, h) / 2 * h,
+            ),
+            *common.several(
+                name="all-nudged-at-once",
+                message="This is the slope when all the entries are nudged together. Each entry's "
+                "slope needs a nudge to that entry alone.",
+                functions=[slope_of_all, lambda f, w, h: np.full(len(w), slope_of_all(f, w, h))],
             ),
             *common.several(
                 name="one-sided",

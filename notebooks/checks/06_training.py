@@ -3,6 +3,8 @@
 import functools
 from dataclasses import replace
 
+import numpy as np
+
 from lessons_lib import datasets, metrics, model
 from lessons_lib.checker import COURSE, Challenge, Exercise, Mistake, load
 
@@ -59,6 +61,17 @@ def one_epoch(w, b, X, y, lr, batch_size):
 def whole_batches(w, b, X, y, lr, batch_size):
     kept = len(y) // batch_size * batch_size
     return one_epoch(w, b, X[:kept], y[:kept], lr, batch_size)
+
+
+def even_batches(w, b, X, y, lr, batch_size):
+    for rows in np.array_split(range(len(y)), np.ceil(len(y) / batch_size)):
+        w, b = model.step(w, b, X[rows], y[rows], lr)
+    return w, b
+
+
+def last_batch(w, b, X, y, lr, batch_size):
+    first = (len(y) - 1) // batch_size * batch_size
+    return model.step(w, b, X[first:], y[first:], lr)
 
 
 def validation_accuracy(train_pair):
@@ -180,6 +193,18 @@ EXERCISES = {
                 message="The result is that of one step on the first batch. Every batch should "
                 "make a step.",
                 function=lambda w, b, X, y, lr, size: model.step(w, b, X[:size], y[:size], lr),
+            ),
+            Mistake(
+                name="last-batch-only",
+                message="The result is that of one step on the last batch. Every batch should "
+                "make a step, starting where the one before it ended.",
+                function=last_batch,
+            ),
+            Mistake(
+                name="batches-evened-out",
+                message="These are the results when the examples are shared evenly among the "
+                "batches. Every batch but the last should be full.",
+                function=even_batches,
             ),
         ],
     ),

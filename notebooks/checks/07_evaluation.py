@@ -48,6 +48,11 @@ def unguarded_f1(y, predicted):
     return 2 * precision * recall / (precision + recall)
 
 
+def auc_in_order(y, order):
+    """The AUC if the examples ranked in this order, from the lowest, with no ties."""
+    return metrics.auc(y[order], np.linspace(0, 1, len(y)))
+
+
 ZERO_BY_ZERO = {
     "name": "zero-by-zero",
     "message": "The function divides 0 by 0. The exercise says what to return in that case.",
@@ -118,6 +123,9 @@ EXERCISES = {
                 functions=[
                     lambda y, p: mean(p[y == 1, None] > p[y == 0]),
                     lambda y, p: mean(p[y == 1, None] >= p[y == 0]),
+                    lambda y, p: auc_in_order(y, np.argsort(p)),
+                    lambda y, p: auc_in_order(y, np.argsort(p, kind="stable")),
+                    lambda y, p: auc_in_order(y, np.argsort(-p)[::-1]),
                 ],
             ),
             Mistake(

@@ -138,9 +138,25 @@ EXERCISES = {
         edges=[SMALL_LABELS],
         mistakes=[
             Mistake(function=gradient_plus(lambda w, b, m: (w, b)), **BIAS_PENALISED),
-            Mistake(function=gradient_plus(lambda w, b, m: (2 * w, 0)), **PENALTY_SCALE),
-            Mistake(function=gradient_plus(lambda w, b, m: (w / 2, 0)), **PENALTY_SCALE),
-            Mistake(function=gradient_plus(lambda w, b, m: (w / m, 0)), **PENALTY_SCALE),
+            *common.several(
+                name="penalty-scale",
+                message="The penalty's share of the gradient points the right way, but has the "
+                "wrong size.",
+                functions=[
+                    gradient_plus(lambda w, b, m: (2 * w, 0)),
+                    gradient_plus(lambda w, b, m: (w / 2, 0)),
+                    gradient_plus(lambda w, b, m: (w / m, 0)),
+                ],
+            ),
+            *common.several(
+                name="penalty-for-its-slope",
+                message="This is the result of adding the penalty itself. The gradient needs the "
+                "penalty's derivative with respect to each weight.",
+                functions=[
+                    gradient_plus(lambda w, b, m: (w @ w / 2, 0)),
+                    gradient_plus(lambda w, b, m: (w * w / 2, 0)),
+                ],
+            ),
         ],
     ),
     "derive_anchored_gradient": Derivation(

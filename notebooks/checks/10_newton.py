@@ -50,7 +50,7 @@ EXERCISES = {
             *common.inside(lambda wrong, theta, X1, v: v @ wrong(theta, X1) @ v, WRONG_HESSIANS),
             Mistake(
                 name="direction-normalised",
-                message="The direction v has been scaled to length 1. Leave it as it is.",
+                message="This is the result for v scaled to length 1. Leave v as it is.",
                 function=lambda theta, X1, v: v @ hessian(theta, X1) @ v / (v @ v),
             ),
         ],

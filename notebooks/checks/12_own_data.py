@@ -50,6 +50,14 @@ EXERCISES = {
                 message="The last level is left out. The reference level is the first.",
                 function=lambda values, levels: values[:, None] == levels[:-1],
             ),
+            Mistake(
+                name="reference-in-last-column",
+                message="Rows at the reference level have a 1 in the last column, and should be "
+                "all 0. One way to get this is an index of −1, which counts from the end.",
+                function=lambda values, levels: np.eye(len(levels) - 1)[
+                    np.argmax(values[:, None] == levels, axis=1) - 1
+                ],
+            ),
             *common.several(
                 name="levels-sorted",
                 message="The columns follow the codes in sorted order. They should follow the "

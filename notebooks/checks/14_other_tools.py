@@ -106,6 +106,12 @@ EXERCISES = {
                 "sign to the loss.",
                 function=lambda w, b, X, y: 2 * (len(w) + 1) - 2 * total_loss(w, b, X, y),
             ),
+            Mistake(
+                name="mean-loss-for-likelihood",
+                message="This is the result with the mean loss in place of the log-likelihood. The "
+                "log-likelihood is a sum over the examples, and has the opposite sign.",
+                function=lambda w, b, X, y: 2 * (len(w) + 1) - 2 * model.loss(w, b, X, y),
+            ),
         ],
     ),
     "probability_of": Exercise(
