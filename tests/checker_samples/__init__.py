@@ -44,7 +44,7 @@ class Sample:
 
     def function(self) -> Callable:
         """The answer, defined afresh, with its source where a notebook would keep it."""
-        source, names = self.source, READY | {"memory": {}}
+        source, names = self.source, dict(READY, memory={})
         linecache.cache[self.place] = (len(source), None, source.splitlines(True), self.place)
         exec(compile(source, self.place, "exec"), names)
         return names[self.exercise]
