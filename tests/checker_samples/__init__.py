@@ -21,7 +21,7 @@ from lessons_lib import metrics, model
 from lessons_lib.checker import Verdict, find
 
 # What the workbooks' set-up cells provide, and a few short names.
-READY: dict = {"np": np, "pd": pd, "math": math, "model": model, "metrics": metrics}
+READY = {"np": np, "pd": pd, "math": math, "model": model, "metrics": metrics}
 READY |= {"sigmoid": model.sigmoid, "gradient": model.gradient, "loss": model.loss}
 READY |= {"grad": model.gradient}
 PLAIN_SIGMOID = "\n\ndef sig(z):\n    return 1 / (1 + np.exp(-z))\n"
@@ -44,7 +44,8 @@ class Sample:
 
     def function(self) -> Callable:
         """The answer, defined afresh, with its source where a notebook would keep it."""
-        source, names = self.source, dict(READY, memory={})
+        source = self.source
+        names: dict = READY | {"memory": {}}
         linecache.cache[self.place] = (len(source), None, source.splitlines(True), self.place)
         exec(compile(source, self.place, "exec"), names)
         return names[self.exercise]
