@@ -11,6 +11,8 @@ import numpy as np
 from lessons_lib.model import Array
 
 IN_CACHE = 2**16  # values that fit in a processor's cache
+NARROW = 64  # columns. Along shorter rows NumPy is slow, and BLAS's threads get in each other's way
+ONE_THREAD = 2**18  # values; BLAS gives a product of this size to one thread
 FAR = 100  # spreads from zero; further out, centring after a product would lose too many digits
 
 
@@ -35,6 +37,7 @@ class Design:
         self.m, self.n = self.X.shape
         self.far = bool(np.any(np.abs(self.centre * self.scale) > FAR))
         self.late_centre = 0 * self.centre if self.far else self.centre
+        self._samples: dict[int, Design] = {}
 
     def rows(self, rows: Array | slice) -> Array:
         """These rows of Z, without the ones, as a new array."""
@@ -49,7 +52,7 @@ class Design:
         w = theta[:, :-1] * self.scale
         b = (theta[:, -1:] - w @ self.late_centre[:, None]).astype(self.dtype)
         scores: Array = np.empty((len(theta), self.m), self.dtype)
-        for rows, block in self._blocks():
+        for rows, block in self._blocks(self.X.size):
             np.matmul(w.astype(self.dtype, copy=False), block.T, out=scores[:, rows])
         scores += b
         return scores
@@ -57,7 +60,8 @@ class Design:
     def mean(self, errors: Array) -> Array:
         """errors @ Z / m, in the shape of theta."""
         total = errors.sum(axis=1, keepdims=True).astype(float)
-        sums = sum(errors[:, rows] @ block for rows, block in self._blocks())
+        blocks = self._blocks(ONE_THREAD if self.n < NARROW and len(errors) == 1 else self.X.size)
+        sums = sum(errors[:, rows] @ block for rows, block in blocks)
         return np.hstack([(sums - total * self.late_centre) * self.scale, total]) / self.m
 
     def weights(self, theta: Array) -> tuple[Array, Array]:
@@ -65,22 +69,33 @@ class Design:
         w = (theta[:, :-1] * self.scale).T + 0.0  # adding 0 turns -0 into 0
         return w, theta[:, -1] - self.centre @ w
 
+    def sample(self, stride: int) -> "Design":
+        """Every stride-th row. Short rows are gathered once, and stored a column at a time."""
+        if stride not in self._samples:
+            X = some = self.X[::stride]
+            if stride > 1 and self.n < NARROW:
+                X = np.empty(some.shape, some.dtype, order="F")
+                for rows in row_blocks(*X.shape):
+                    X[rows] = some[rows]
+            self._samples[stride] = replace(self, X=X)
+        return self._samples[stride]
+
     def rough(self, stride: int) -> "Design":
         """Every stride-th row in float32, whose products take half the time."""
         if self.X.dtype == np.float32 and stride == 1 and not self.far:
             return replace(self, dtype=np.float32)
-        some = replace(self, X=self.X[::stride])
-        Z = np.empty(some.X.shape, np.float32)
+        some = self.sample(stride)
+        Z = np.empty_like(some.X, np.float32)
         for rows in row_blocks(some.m, some.n):
             Z[rows] = some.rows(rows)
         return replace(self, X=Z, centre=np.zeros(self.n), scale=np.ones(self.n), dtype=np.float32)
 
-    def _blocks(self) -> Iterator[tuple[slice, Array]]:
-        if self.X.dtype == self.dtype and not self.far:
-            yield slice(None), self.X
-            return
-        for rows in row_blocks(self.m, self.n):
-            yield rows, self.X[rows] - self.centre if self.far else self.X[rows].astype(self.dtype)
+    def _blocks(self, values: int) -> Iterator[tuple[slice, Array]]:
+        """X in blocks of so many values; or, if they must be converted, of few enough to cache."""
+        ready = self.X.dtype == self.dtype and not self.far
+        for rows in row_blocks(self.m, self.n, values if ready else IN_CACHE):
+            block = self.X[rows]
+            yield rows, block - self.centre if self.far else block.astype(self.dtype, copy=False)
 
 
 def standardised(X: Array, l2: float) -> Design:

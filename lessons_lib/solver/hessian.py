@@ -83,10 +83,10 @@ class Hessian:
     def _columns(self, rows: slice) -> Array:
         """These rows of Z, with their ones, as columns."""
         design, X = self.design, self.design.X[rows]
-        columns = np.ones((design.n + 1, len(X)))
-        columns[:-1] = X.T  # turned first, since NumPy is slow along short rows
-        columns[:-1] -= design.centre[:, None]
+        columns = np.empty((design.n + 1, len(X)))
+        np.subtract(X.T, design.centre[:, None], out=columns[:-1])
         columns[:-1] *= design.scale[:, None]
+        columns[-1] = 1
         return columns
 
 

@@ -7,6 +7,8 @@ import numpy as np
 
 from lessons_lib.model import Array
 
+FACTORS = 16  # probabilities that share one logarithm; 0.01 to this power still fits in float32
+
 
 def for_every_class(scores: Array) -> Array:
     """The scores as (K, m), even for two classes."""
@@ -16,7 +18,8 @@ def for_every_class(scores: Array) -> Array:
 def probabilities(scores: Array) -> Array:
     """The softmax P, as (K, m)."""
     if len(scores) == 1:
-        return 1 / (1 + np.exp(scores * [[1], [-1]]))
+        odds = np.exp(scores)
+        return 1 / (1 + np.vstack([odds, 1 / odds]))
     P = scores - scores.max(axis=0)
     np.exp(P, out=P)
     P /= P.sum(axis=0)
@@ -43,6 +46,9 @@ def cross_entropy(scores: Array, errors: Array, labels: Array) -> float:
     z = for_every_class(scores[:, unlikely])
     total = np.sum(np.logaddexp.reduce(z) - z[labels[unlikely], np.arange(len(unlikely))])
     missing[unlikely] = 0
-    # log1p is three times slower, and only a tiny loss needs it.
-    logs = np.log1p(-missing) if missing.mean() < 0.01 else np.log(1 - missing, out=missing)
+    if missing.mean() < 0.01:  # only a tiny loss needs log1p, which is slow
+        logs = np.log1p(-missing)
+    else:
+        starts = np.arange(0, len(labels), FACTORS)
+        logs = np.log(np.multiply.reduceat(np.subtract(1, missing, out=missing), starts))
     return float(total - logs.sum()) / len(labels)

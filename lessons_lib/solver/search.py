@@ -1,6 +1,5 @@
 """A point on the loss, and how to move it downhill."""
 
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -50,7 +49,7 @@ class Search:
 
     def hessian(self, stride: int = 1, floor: float = 0) -> Hessian:
         """From every stride-th row, with `floor` as a true class's least p."""
-        design = replace(self.design, X=self.design.X[::stride])
+        design = self.design.sample(stride)
         P = losses.probabilities(self.scores[:, ::stride])
         if floor:
             true = self.labels[::stride], np.arange(design.m)
