@@ -3,7 +3,8 @@
 import functools
 import inspect
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar, cast
 
@@ -13,7 +14,17 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 LABELS = ("y", "predicted")
 VECTORS = (*LABELS, "p", "w")
 LEAST = {"epochs": 0, "batch_size": 1}
-_checked_module = ContextVar("the module whose checked function is running", default="")
+_trusted = ContextVar("the package or module whose functions need no checks just now", default="-")
+
+
+@contextmanager
+def unchecked(within: str = "lessons_lib") -> Iterator[None]:
+    """Skip the checks on the functions of a package or module, for speed."""
+    token = _trusted.set(within)
+    try:
+        yield
+    finally:
+        _trusted.reset(token)
 
 
 def checked(function: Function) -> Function:
@@ -22,17 +33,14 @@ def checked(function: Function) -> Function:
 
     @functools.wraps(function)
     def with_checks(*args: Any, **kwargs: Any) -> Any:
-        if _checked_module.get() == function.__module__:  # a loop should not pay at every step
+        if function.__module__.startswith(_trusted.get()):
             return function(*args, **kwargs)
         call = signature.bind(*args, **kwargs)
         call.arguments.update({name: _clean(name, value) for name, value in call.arguments.items()})
         check_shapes(call.arguments)
-        token = _checked_module.set(function.__module__)
-        try:
-            with np.errstate(all="ignore"):
-                return function(*call.args, **call.kwargs)
-        finally:
-            _checked_module.reset(token)
+        # A loop should not pay at every step.
+        with unchecked(function.__module__), np.errstate(all="ignore"):
+            return function(*call.args, **call.kwargs)
 
     return cast(Function, with_checks)
 

@@ -106,6 +106,17 @@ return slopes"""
          "counted-once"),
         ("mirror", "return x.reshape(-1, width).T.ravel()", "wrong-arrangement"),
         ("mirror", "return x.reshape(-1, width)[0]", None),  # height is not needed
+        ("bce", "return -np.mean(p * np.log(y) + (1 - p) * np.log(1 - y))", "roles-exchanged"),
+        ("predict", "return X @ w <= 0", "argument-unused"),
+        ("predict", "return np.argmax(X @ w + b)", None),  # b is used, to no effect
+        ("exp_sum_gradient", "return -np.exp(X[1:] @ w) @ X[1:]", "input-has-no-effect"),
+        ("gradient", "return grad(w, b, X, y)[0]", "wrong-return"),  # even when w has two entries
+        ("probability_of", "return P[:, classes.index(wanted)]", "no-such-attribute"),
+        ("probability_of", "return P[:, wanted - min(classes)]", "classes-counted-off"),
+        ("probability_of", "return P[:, wanted + 9]", "raises-an-error"),  # another IndexError
+        ("sigmoid", "return 1 / (1 + np.exp - z)", "function-in-arithmetic"),
+        ("tanh_derivative", "s = sig(2 * z)\nreturn 4 * s(1 - s)", "not-callable"),
+        ("linear", "return weight @ X + bias", "shapes-do-not-fit"),
     ],
 )  # fmt: skip
 def test_a_cause_is_named_when_it_has_been_shown(name, code, mistake):
@@ -237,7 +248,7 @@ def test_a_challenge_is_judged_by_its_score():
     assert challenge.judge("high", lambda: 5) and not challenge.judge("high", lambda: 4)
     assert "0.4 of 0.5" in str(challenge.judge("high", lambda: 4))
     assert challenge.judge("high", eval("lambda: None", {})).mistake == "cannot-be-scored"
-    assert challenge.judge("high", lambda: 1 / 0).mistake == "raises-an-error"
+    assert challenge.judge("high", lambda: 1 / 0).mistake == "divides-by-zero"
 
 
 @pytest.mark.parametrize(

@@ -110,6 +110,24 @@ def test_an_edit_that_fails_an_edge_gives_no_line(monkeypatch):
     assert verdict.line is None and "though not yet on scores of ±50" in str(verdict)
 
 
+@pytest.mark.parametrize(
+    "name, code, mistake",
+    [
+        ("newton_update", "return theta + g / np.diag(H)", "diagonal-only"),
+        ("odds_ratio_interval", "r, d = np.exp(w * change), 1.69 * std_error * change\n"
+         "return r - d, r + d", "interval-after-exp"),
+        # An edit can turn each of these into a known mistake, but only by wiping out the slip.
+        ("bce", "return np.abs(y - p).sum() / len(y)", None),
+        ("loss_differential", "return (sig(X @ w + b) - y) @ X @ w_nudge / len(y) + b_nudge", None),
+    ],
+)  # fmt: skip
+def test_a_known_mistake_is_named_behind_a_gentle_edit_alone(name, code, mistake, monkeypatch):
+    monkeypatch.setattr(repair, "FIRST_EDITS", 0)
+    verdict = check(name, answer(name, code))
+    assert verdict.mistake == mistake and verdict.line is None
+    assert bool(marked(verdict)) == ("would leave only this fault" in str(verdict)) == bool(mistake)
+
+
 def test_edited_functions_neither_print_nor_change_the_learners_variables(capsys):
     code = "calls = []\ndef sigmoid(z):\n    calls.append(1)\n    print('hello')\n"
     function = answer("sigmoid", code + "    return 1 / (2 + np.exp(-z))")

@@ -1,20 +1,23 @@
 """Name a cause only when a known mistake or an experiment has shown it."""
 
 import inspect
+import itertools
 import re
 import tomllib
 import traceback
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lessons_lib.language import _
 
-from .running import NeverEnds, Run, length, own_frames, run, same
-from .source import is_stub, unused_parameters
+from .dependence import ignored_inputs
+from .known import Cause, known_mistake
+from .running import NeverEnds, Run, alike, length, own_frames, run, same
+from .source import is_stub
 
 if TYPE_CHECKING:
     from .exercise import Exercise
@@ -34,17 +37,15 @@ OF_AN_UPDATE = {"sign-flipped": "ascent", "always-zero": "not-updated"}
 ERRORS = {  # those that can be put in plainer words
     "endless-recursion": "^RecursionError",
     "exits": "^SystemExit",
-    "scalars-only": "truth value of an array|arrays can be converted to Python",
+    "overflow": "^OverflowError: math range",
+    "outside-domain": "^ValueError: (math domain error|expected a (positive|nonnegative) input)",
+    "divides-by-zero": "^ZeroDivisionError",
+    "not-callable": "'(numpy.ndarray|numpy.float64|float|int|tuple|list)' object is not callable",
+    "function-in-arithmetic": "operand type.*'(function|numpy.ufunc|builtin_function_or_method)'",
+    "shapes-do-not-fit": "could not be broadcast together|mismatch in its core dimension|aligned",
+    "scalars-only": "truth value of an array|arrays can be converted to Python|define __round__",
     "sequence-in-arithmetic": "multiply sequence by non-int|unsupported operand.*'(tuple|list)'",
 }
-
-
-class Cause(NamedTuple):
-    name: str
-    message: str
-    section: str = ""
-
-
 NOT_ATTEMPTED = Cause("not-attempted", "")
 
 
@@ -62,6 +63,9 @@ def error_cause(function: Callable, error: BaseException) -> Cause:
         return NOT_ATTEMPTED if is_stub(function) else cause("stub-left-in")
     if isinstance(error, NameError) and error.name:
         return cause("undefined-name", missing=error.name)
+    if isinstance(error, AttributeError) and error.name:
+        owner = getattr(error.obj, "__name__", type(error.obj).__name__)
+        return cause("no-such-attribute", owner=owner, missing=error.name)
     text = f"{type(error).__name__}: {error}"
     if own and "float" in own[-1].co_names:  # it fails like math.exp, but often for want of a sum
         text = text.replace("arrays can be converted", "")
@@ -85,8 +89,8 @@ class Inquiry:
             return found
         if isinstance(self.failed.error, NeverEnds):  # each experiment would wait for it again
             return [*found, cause("never-ends")]
-        experiments = [self._signature, self._memory, self._integers, self._form, self._known]
-        experiments += [self._scale, self._arrangement, self._unused]
+        experiments = [self._signature, self._memory, self._integers, self._order, self._known]
+        experiments += [self._form, self._scale, self._arrangement, self._exchanged, self._ignored]
         findings = (experiment() for experiment in experiments)
         return found + next(filter(None, findings), [])
 
@@ -103,7 +107,7 @@ class Inquiry:
 
     def _memory(self) -> list[Cause]:
         answered = [one for one in self.runs if one.got]
-        steady = all(_alike(run(self.function, one.case).got, one.got) for one in answered)
+        steady = all(alike(run(self.function, one.case).got, one.got) for one in answered)
         return [] if steady else [cause("remembers-between-calls")]
 
     def _integers(self) -> list[Cause]:
@@ -121,43 +125,34 @@ class Inquiry:
         return []
 
     def _form(self) -> list[Cause]:
-        failed, parts = self.failed, ", ".join(self.exercise.parts)
-        if failed.error:
-            return [error_cause(self.function, failed.error)]
-        if failed.returned is None:
+        if self.failed.error:
+            return [error_cause(self.function, self.failed.error)]
+        odd = [one for one in self.runs if not one.got and not one.error]
+        if odd and odd[0].returned is None:
             return [cause("returns-nothing")]
-        several = len(self.exercise.parts) > 1
-        if not failed.got:
-            return [cause("wrong-return" if several else "not-numbers", parts=parts)]
-        swapped = several and all(_alike(one.got[::-1], one.case.expected) for one in self.runs)
-        return [cause("swapped-results", parts=parts)] if swapped else []
+        kind = "wrong-return" if len(self.exercise.parts) > 1 else "not-numbers"
+        return [cause(kind, parts=", ".join(self.exercise.parts))] if odd else []
 
-    def _known(self) -> list[Cause]:
-        """The first known mistake that gives the same numbers in each part that is wrong."""
-        telling = [one for one in self.runs if one is self.failed or not one.case.about]
-        if not all(one.got for one in telling):
-            return []
-        rights = np.all([one.right_parts() for one in telling], axis=0)
-        wrong = np.flatnonzero(~rights).tolist()
-        for mistake in self.exercise.mistakes:
-            if all(self._reproduces(mistake.function, one, wrong) for one in telling):
-                message = _(mistake.message)
-                if rights.any():
-                    parts = ", ".join(self.exercise.parts[k] for k in wrong)
-                    message = _("In {parts}: {message}").format(parts=parts, message=message)
-                return [Cause(mistake.name, message, mistake.section)]
+    def _exchanged(self) -> list[Cause]:
+        def passes(one: Run, j: int, k: int) -> bool:
+            arguments = list(one.case.arguments)
+            arguments[j], arguments[k] = arguments[k], arguments[j]
+            return run(self.function, replace(one.case, arguments=tuple(arguments))).passed
+
+        names = self.exercise.parameters
+        for j, k in itertools.combinations(range(len(names)), 2):
+            if all(passes(one, j, k) for one in self.runs):
+                return [cause("roles-exchanged", one=names[j], other=names[k])]
         return []
 
-    def _reproduces(self, mistake: Callable, one: Run, parts: list[int]) -> bool:
-        known = run(mistake, one.case)
-        if not known.got or (one is self.failed and known.passed):
-            return False
-        theirs, ours = ([result.got[k] for k in parts] for result in (one, known))
-        if all(np.isfinite(part).all() for part in ours):
-            return _alike(theirs, ours)
-        # Any slip can give NaN, so it counts only at an edge, and with the same warnings.
-        finite = [[np.where(np.isfinite(p), p, np.nan) for p in got] for got in (theirs, ours)]
-        return bool(one.case.about) and _alike(*finite) and _events(known) <= _events(one)
+    def _order(self) -> list[Cause]:
+        parts = self.exercise.parts
+        swapped = parts[1:] and all(alike(one.got[::-1], one.case.expected) for one in self.runs)
+        return [cause("swapped-results", parts=", ".join(parts))] if swapped else []
+
+    def _known(self) -> list[Cause]:
+        telling = [one for one in self.runs if one is self.failed or not one.case.about]
+        return known_mistake(self.exercise, telling)
 
     def _scale(self) -> list[Cause]:
         """The parts that are always the right ones times a constant and a power of m."""
@@ -185,22 +180,20 @@ class Inquiry:
         def entries(parts: list) -> list:
             return [np.sort(part, axis=None) for part in parts]
 
-        fits = all(_alike(entries(one.got), entries(one.case.expected)) for one in self.runs)
+        fits = all(alike(entries(one.got), entries(one.case.expected)) for one in self.runs)
         return [cause("wrong-arrangement")] if fits and not self.failed.case.about else []
 
-    def _unused(self) -> list[Cause]:
-        def matters(place: int, one: Run) -> bool:
-            arguments = list(one.case.arguments)
-            if np.asarray(arguments[place]).dtype.kind not in "if":
-                return False
-            arguments[place] = 1 - np.asarray(arguments[place])  # which keeps labels as labels
-            other = run(self.exercise.reference, replace(one.case, arguments=tuple(arguments)))
-            return bool(other.got) and not all(other.right_parts())
-
-        names = self.exercise.parameters
-        unused = [k for k in unused_parameters(self.function) if k < len(names)]
-        needed = ", ".join(names[k] for k in unused if all(matters(k, one) for one in self.runs))
-        return [cause("argument-unused", unused=needed)] if needed else []
+    def _ignored(self) -> list[Cause]:
+        if self.failed.case.about or not all(one.shapes_fit() for one in self.runs):
+            return []
+        ignored = list(ignored_inputs(self.exercise, self.function, self.runs[1:]))
+        if unused := [name for name, parts, is_used in ignored if not is_used]:
+            return [cause("argument-unused", unused=", ".join(unused))]
+        names = [_(name) for name in self.exercise.parts]
+        return [
+            cause("input-has-no-effect", input=name, parts=", ".join(names[k] for k in parts))
+            for name, parts, is_used in ignored
+        ]
 
 
 def _factor_and_power(got: np.ndarray, right: list, sizes: np.ndarray) -> tuple[float, int]:
@@ -213,12 +206,3 @@ def _factor_and_power(got: np.ndarray, right: list, sizes: np.ndarray) -> tuple[
         if np.count_nonzero(got) >= FEWEST_NUMBERS and same(got / factor, scaled):
             return float(f"{factor:.4g}"), power
     return 1, 0
-
-
-def _alike(these: list, those: list) -> bool:
-    return len(these) == len(those) and all(same(a, b) for a, b in zip(these, those))
-
-
-def _events(one: Run) -> set[str]:
-    """Which of overflow, divide and invalid NumPy reported."""
-    return {str(warning.message).partition(" ")[0] for warning in one.heard.warned}

@@ -6,9 +6,10 @@ import itertools
 import re
 import tokenize
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from .source import Definition, column, names_in
+from .splices import Edit, Span, Splice, replacing, wrapping
 
 # Any word or operator may have been typed for another on its line. No * becomes **, since a huge
 # power of an integer cannot be interrupted.
@@ -37,6 +38,7 @@ CONFUSED = """
 """
 NUMBERS = ["0", "1", "2", "-1", "0.5", "1e-12", "np.e"]
 OPTIONS = ["axis=0", "axis=1", "keepdims=True", "axis=1, keepdims=True", "dtype=float"]
+IN_PLACE_OF_A_CALL = ["-#", "#.T", "# / M"]
 SLICES = ["1:", ":-1", "::-1", ":"]
 # What an expression, #, may need to become, likeliest first. V is any of the function's variables,
 # K any number in the reference, and M the number of examples.
@@ -47,40 +49,15 @@ REWRITES = """
     np.sum(#, 0); np.sum(#, 1); np.mean(#, 0); np.sum(#, 1, keepdims=True); len(#); len(V)
     # == 1; # == 0; # >= 0.5; # >= 0; #[0]; #[1]; #[1:]; #[::-1]; np.diag(#); np.linalg.inv(#)
     np.clip(#, 1e-12, 1 - 1e-12); np.maximum(#, 1e-12); np.logaddexp(0, #); # ** 2 / 2
-    # - np.max(#, 1, keepdims=True)
+    # - np.max(#, 1, keepdims=True); #[:, V]
 """
-Span = tuple[int, int]
-
-
-class Splice(NamedTuple):
-    start: int
-    end: int
-    rank: int  # orders insertions at one place, so that brackets nest
-    text: str
-
-
-class Edit(NamedTuple):
-    start: int  # the part to mark
-    end: int
-    splices: tuple[Splice, ...]
-
-
-def applied(text: str, edits: tuple[Edit, ...]) -> str:
-    for start, end, _, new in sorted((s for edit in edits for s in edit.splices), reverse=True):
-        text = text[:start] + new + text[end:]
-    return text
+GENTLE = {"+", "-", "+=", "-=", "sum", "mean", "-#", "#.T", "#[:, None]"}
+GENTLE_FOR_A_COUNT = {"# + 1", "# - 1"}
+_SCALING = re.compile(r"# [*/] ([\d.]+|len\(\w+\))")
 
 
 def in_turn(*streams: Iterable) -> Iterator:
     return filter(None, itertools.chain.from_iterable(itertools.zip_longest(*streams)))
-
-
-def replacing(start: int, end: int, text: str) -> Edit:
-    return Edit(start, end, (Splice(start, end, 0, text),))
-
-
-def wrapping(start: int, end: int, before: str, after: str) -> Edit:
-    return Edit(start, end, (Splice(start, start, -end, before), Splice(end, end, -start, after)))
 
 
 class Editor:
@@ -130,11 +107,14 @@ class Editor:
         ]
         return list(dict.fromkeys(formulas))
 
-    def rewritten(self, start: int, end: int, formula: str) -> Edit:
+    def rewritten(self, start: int, end: int, formula: str, is_count: bool) -> Edit:
         if "#" not in formula:
             return replacing(start, end, formula)
         before, after = formula.split("#", 1)
-        return wrapping(start, end, f"({before}(", f"){after.replace('#', self.text[start:end])})")
+        after = after.replace("#", self.text[start:end])
+        gentle = formula in GENTLE or bool(_SCALING.fullmatch(formula))
+        gentle = gentle or (is_count and formula in GENTLE_FOR_A_COUNT)
+        return wrapping(start, end, f"({before}(", f"){after})", gentle)
 
     def words(self) -> Iterator[Edit]:
         """One operator, function or number for another."""
@@ -143,19 +123,33 @@ class Editor:
             others = [other for group in groups if word in group for other in group]
             for other in dict.fromkeys(NUMBERS + self.constants if word[:1].isdigit() else others):
                 if other != word:
-                    yield replacing(start, start + len(word), other)
+                    gentle = {word, other} <= GENTLE or other in self.constants
+                    yield replacing(start, start + len(word), other, gentle)
 
     def _parts(self) -> Iterator[Edit]:
         """Keep just one part of an expression, exchange two, or take another slice."""
         for node in self.nodes:
             if isinstance(node, ast.Slice):
                 yield from (replacing(*self.span(node), other) for other in SLICES)
+            if node in self.values and isinstance(node, ast.Subscript):
+                first = self.span(node.slice)[0]
+                yield Edit(*self.span(node), (Splice(first, first, 0, ":, "),))
+            if node in self.values:
+                yield from self._kept(node)
             if node in self.values or isinstance(node, ast.Tuple):
-                parts = _operands(node)
-                for part in parts if node in self.values else []:
-                    yield replacing(*self.span(node), f"({self.code(part)})")
-                for one, other in itertools.combinations(parts, 2):
+                for one, other in itertools.combinations(_operands(node), 2):
                     yield self._rearranged([one, other], [other, one])
+
+    def _kept(self, node: ast.AST) -> Iterator[Edit]:
+        """An operand alone; that of a call may need a simpler operation in the call's place."""
+        parts, (start, end) = _operands(node), self.span(node)
+        if isinstance(node, ast.BinOp) and isinstance(node.left, ast.BinOp):
+            parts.append(node.left.left)  # two stray factors or terms
+        formulas = ["#", *IN_PLACE_OF_A_CALL] if isinstance(node, ast.Call) else ["#"]
+        for formula, (first, last) in itertools.product(formulas, map(self.span, parts)):
+            before, after = formula.replace("M", self.size).split("#")
+            around = Splice(start, first, 0, f"({before}("), Splice(last, end, 0, f"){after})")
+            yield Edit(start, end, around)
 
     def _rearranged(self, old: list[ast.expr], new: list[ast.expr]) -> Edit:
         splices = [Splice(*self.span(a), 0, self.code(b)) for a, b in zip(old, new)]
@@ -170,7 +164,8 @@ class Editor:
             given = [*node.args, *node.keywords]
             first = self.span(given[-1])[0] if node.keywords else start
             for option in OPTIONS:
-                yield Edit(first, end, (Splice(end - 1, end, 0, f"{', ' * bool(given)}{option})"),))
+                added = Splice(end - 1, end, 0, f"{', ' * bool(given)}{option})")
+                yield Edit(first, end, (added,), gentle=True)
             if len(node.args) > 2 and all(self.code(arg) in self.variables for arg in node.args):
                 in_order = sorted(node.args, key=lambda arg: self.variables.index(self.code(arg)))
                 yield self._rearranged(node.args, in_order)
@@ -220,7 +215,8 @@ class Editor:
                     Splice(last, last, 0, indent + moved),
                 ]
                 for new in places if not start <= first < end else []:
-                    yield Edit(start, end, (Splice(start, end, 0, "pass"), new))
+                    splices = Splice(start, end, 0, "pass"), new
+                    yield Edit(start, end, splices, gentle=isinstance(node, ast.Return))
 
 
 def _working_parts(node: ast.AST) -> Iterator[ast.AST]:

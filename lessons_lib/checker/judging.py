@@ -10,10 +10,11 @@ import numpy as np
 
 from lessons_lib.language import _
 
-from .causes import NOT_ATTEMPTED, Cause, Inquiry, cause, error_cause
+from .causes import NOT_ATTEMPTED, Inquiry, cause, error_cause
 from .evidence import Rows, call_rows, error_rows, marked_lines, table
+from .known import Cause
 from .repair import Repair, find_repair
-from .running import Run, own_frames, run
+from .running import NeverEnds, Run, own_frames, run
 from .verdict import Verdict
 
 if TYPE_CHECKING:
@@ -36,6 +37,10 @@ def judge_function(name: str, exercise: "Exercise", function: Any) -> Verdict:
     if NOT_ATTEMPTED in found:
         return _rejection(name, exercise.section, found, [])
     repair = find_repair(exercise, function, failed, deadline)
+    if repair:  # the line says more than a symptom does
+        found = [one for one in found if one.name != "input-has-no-effect"]
+    if repair and repair.leaves and found:  # the function as it stands has been explained
+        repair = None
     verdict = _rejection(name, exercise.section, found, call_rows(exercise, function, failed))
     if failed.case.about:
         words = _("It is right on ordinary inputs, but not on {edge}.")
@@ -43,7 +48,10 @@ def judge_function(name: str, exercise: "Exercise", function: Any) -> Verdict:
     if repair:
         verdict.advice.append(_repair_words(repair))
         verdict.evidence = marked_lines(repair.marks) + verdict.evidence
-        verdict.line = None if repair.still_fails else repair.marks[0].line.number
+        if repair.leaves:
+            verdict.mistake = repair.leaves.name
+        elif not repair.still_fails:
+            verdict.line = repair.marks[0].line.number
     elif not found:
         verdict.advice.append(
             _("The checker cannot tell why. Work through the call below by hand.")
@@ -75,7 +83,8 @@ def _runs(exercise: "Exercise", function: Callable) -> list[Run]:
     """The examples, the first of them twice to show up any memory; then edges until one fails."""
     runs: list[Run] = []
     for case in [exercise.cases[0], *exercise.cases]:
-        if any(not one.passed and (case.about or one.error) for one in runs):
+        failures = [one for one in runs if not one.passed]
+        if failures and (case.about or isinstance(failures[-1].error, NeverEnds)):
             break
         runs.append(run(function, case))
     return runs
@@ -112,6 +121,9 @@ def _repair_words(repair: Repair) -> str:
             "though not yet on {edge}."
         )
         return words.format(edge=_(repair.still_fails.about))
+    if repair.leaves:
+        words = _("One small change at the marked place would leave only this fault. {message}")
+        return words.format(message=repair.leaves.message)
     if len(repair.marks) == 1:
         return _("One small change at the marked place would make it right.")
     return _("{count} small changes in the marked code would make it right.").format(

@@ -24,6 +24,7 @@ TOLERANCE = 1e-5  # relative; float32 and an epsilon of 1e-7 both pass
 MATCH = 1e-4  # for comparing two wrong results; loose enough to see through a tiny epsilon
 ROUNDING = 1e-13  # what is left after nudging an input and putting it back
 AS_GOOD_AS_INFINITE = 10  # an epsilon turns an infinite loss into a merely large one
+DECIMALS = 6  # enough to tell results apart, and to look past rounding
 JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
 
@@ -83,6 +84,9 @@ class Run:
             for got, (low, high) in zip(self.got, self.case.bounds)
         ]
 
+    def shapes_fit(self) -> bool:
+        return [part.shape for part in self.got] == [part.shape for part in self.case.expected]
+
     def changed(self) -> list[int]:
         """The places of the arguments that it altered by more than rounding."""
         pairs = enumerate(zip(self.case.arguments, self.arguments))
@@ -104,6 +108,20 @@ def same(this: Any, that: Any, relative: float = MATCH, least: float = MATCH / 1
         return np.array_equal(this, that) or np.allclose(this, that, relative, least, True)
     except (TypeError, ValueError):  # text or ragged lists, which a teacher's example may hold
         return repr(this) == repr(that)
+
+
+def alike(these: list, those: list) -> bool:
+    return len(these) == len(those) and all(map(same, these, those))
+
+
+def fingerprint(value: Any) -> tuple:
+    """Equal for values that are alike in kind, shape and numbers."""
+    try:
+        array = np.asarray(value)
+        numbers = (array + 0.0).round(DECIMALS) + 0.0  # adding 0 turns -0 into 0
+    except (TypeError, ValueError):
+        return (id(value),)
+    return isinstance(value, list | tuple), array.dtype.kind, array.shape, numbers.tobytes()
 
 
 def as_parts(returned: Any, count: int) -> list[np.ndarray]:

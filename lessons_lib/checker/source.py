@@ -13,6 +13,7 @@ import numpy as np
 
 from .. import model
 from .running import loop_guard
+from .splices import Edits, applied
 
 Definition = ast.FunctionDef | ast.Lambda
 ANSWER = "_answer_"
@@ -62,14 +63,6 @@ def _first_line(node: Definition) -> int:
 def names_in(tree: ast.AST, use: type = ast.Load) -> list[str]:
     names = (node for node in ast.walk(tree) if isinstance(node, ast.Name))
     return list(dict.fromkeys(name.id for name in names if isinstance(name.ctx, use)))
-
-
-def unused_parameters(function: Callable) -> list[int]:
-    """The places of the parameters that the function's code never mentions."""
-    if not (node := definition(function)):
-        return []
-    used = names_in(node) + names_in(node, ast.Store)
-    return [k for k, parameter in enumerate(node.args.args) if parameter.arg not in used]
 
 
 def is_stub(function: Callable) -> bool:
@@ -135,11 +128,11 @@ class Program:
         start = self.text.rfind("\n", 0, offset) + 1
         return self.rows[self.text.count("\n", 0, offset)][1], offset - start
 
-    def build(self, text: str, **extra: Any) -> Callable:
-        """The function that an edited text defines, with its own copies of global variables."""
+    def build(self, edits: Edits, **extra: Any) -> Callable:
+        """The function with these edits, and with its own copies of global variables."""
         names = self.shared | copy.deepcopy(self.variables) | extra
         with loop_guard(names):  # decorators and default values run here
-            exec(text, names)
+            exec(applied(self.text, edits), names)
         return names[ANSWER]
 
 

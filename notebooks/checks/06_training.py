@@ -69,6 +69,18 @@ def even_batches(w, b, X, y, lr, batch_size):
     return w, b
 
 
+def numbered_batches(numbers):
+    """An epoch over the batches whose numbers are numbers(m, batch_size)."""
+
+    def one_epoch(w, b, X, y, lr, batch_size):
+        for k in numbers(len(y), batch_size):
+            rows = slice(k * batch_size, (k + 1) * batch_size)
+            w, b = model.step(w, b, X[rows], y[rows], lr)
+        return w, b
+
+    return one_epoch
+
+
 def last_batch(w, b, X, y, lr, batch_size):
     first = (len(y) - 1) // batch_size * batch_size
     return model.step(w, b, X[first:], y[first:], lr)
@@ -180,6 +192,15 @@ EXERCISES = {
                 name="last-batch-dropped",
                 message="The last, short batch is dropped, so its examples are never used.",
                 function=whole_batches,
+            ),
+            *common.several(
+                name="empty-batch",
+                message="A batch starts past the last example, so it is empty. Print where each "
+                "batch starts, for this m and batch size.",
+                functions=[
+                    numbered_batches(lambda m, size: range(m // size + 1)),
+                    numbered_batches(lambda m, size: range(0, m, size)),
+                ],
             ),
             Mistake(
                 name="batch-unused",

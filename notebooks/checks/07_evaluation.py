@@ -60,7 +60,10 @@ ZERO_BY_ZERO = {
 
 
 def evaluate(w, b, X, y):
-    predicted, p = model.predict(w, b, X), model.sigmoid(X @ w + b)
+    return measures(y, model.predict(w, b, X), model.sigmoid(X @ w + b))
+
+
+def measures(y, predicted, p):
     counts = metrics.confusion_matrix(y, predicted)
     return counts, metrics.accuracy(y, predicted), f1(y, predicted), metrics.auc(y, p)
 
@@ -164,12 +167,15 @@ EXERCISES = {
                 name="auc-of-labels",
                 message="The AUC is worked out from the predicted labels. It needs the "
                 "probabilities, because it tries every threshold.",
-                function=lambda w, b, X, y: (
-                    *evaluate(w, b, X, y)[:3],
-                    metrics.auc(y, model.predict(w, b, X)),
-                ),
+                function=lambda w, b, X, y: measures(y, *[model.predict(w, b, X)] * 2),
                 section=AUC,
-            )
+            ),
+            Mistake(
+                name="score-against-half",
+                message="These are the results when the score is compared with 0.5. That "
+                "threshold belongs to the probability.",
+                function=lambda w, b, X, y: measures(y, X @ w + b >= 0.5, model.sigmoid(X @ w + b)),
+            ),
         ],
     ),
 }

@@ -41,7 +41,15 @@ EXERCISES = {
         reference=lambda weight, bias, X: X @ weight.T + bias,
         section=MODULE,
         examples=[(numbers(k, n, seed=1), numbers(k, seed=2), numbers(m, n)) for m, n, k in LAYERS],
-        mistakes=[replace(sigmoids.BIAS_FORGOTTEN, function=lambda weight, bias, X: X @ weight.T)],
+        mistakes=[
+            replace(sigmoids.BIAS_FORGOTTEN, function=lambda weight, bias, X: X @ weight.T),
+            Mistake(
+                name="probabilities-for-scores",
+                message="These are probabilities. The layer gives scores, and leaves the sigmoid "
+                "to the loss.",
+                function=lambda weight, bias, X: common.sigmoid(X @ weight.T + bias),
+            ),
+        ],
     ),
     "linear_backward": Exercise(
         reference=lambda X, dZ: (dZ.T @ X, dZ.sum(axis=0)),
@@ -71,6 +79,12 @@ EXERCISES = {
                 message="The stored gradient is never cleared, so each step also repeats all the "
                 "earlier ones. This is a missing zero_grad.",
                 function=partial(descend, kept=1),
+            ),
+            Mistake(
+                name="one-step-short",
+                message="This is where the descent stands one step before the end. A range stops "
+                "short of its last number.",
+                function=lambda w, b, X, y, lr, steps: descend(w, b, X, y, lr, steps - 1),
             ),
             Mistake(
                 name="stale-gradient",

@@ -49,6 +49,18 @@ EXERCISES = {
         mistakes=[
             *common.inside(lambda wrong, theta, X1, v: v @ wrong(theta, X1) @ v, WRONG_HESSIANS),
             Mistake(
+                name="diagonal-only",
+                message="This is the result from the diagonal of the Hessian alone. The square of "
+                "a sum also has cross terms.",
+                function=lambda theta, X1, v: hessian(theta, X1).diagonal() @ v**2,
+            ),
+            Mistake(
+                name="averaged-before-multiplying",
+                message="This is a product of two means. Each example's slope must meet that "
+                "example's own squared rate.",
+                function=lambda theta, X1, v: hessian(theta, X1)[-1, -1] * np.mean((X1 @ v) ** 2),
+            ),
+            Mistake(
                 name="direction-normalised",
                 message="This is the result for v scaled to length 1. Leave v as it is.",
                 function=lambda theta, X1, v: v @ hessian(theta, X1) @ v / (v @ v),

@@ -52,6 +52,12 @@ def gradient_with(probabilities, W, b, X, Y):
     return X.T @ errors / len(X), errors.mean(axis=0)
 
 
+def products_of_products(X):
+    for first in range(X.shape[1]):
+        X = np.column_stack([X, X[:, [first]] * X[:, first + 1 :]])
+    return X
+
+
 def with_products(X, gap):
     first, second = np.triu_indices(X.shape[1], gap)
     return np.column_stack([X, X[:, first] * X[:, second]])
@@ -129,6 +135,11 @@ EXERCISES = {
                 name="neighbours-only",
                 message="Only neighbouring features are multiplied. Every pair is wanted.",
                 function=lambda X: np.column_stack([X, X[:, :-1] * X[:, 1:]]),
+            ),
+            Mistake(
+                name="products-of-products",
+                message="The new columns are multiplied too. Only the original ones make pairs.",
+                function=products_of_products,
             ),
             Mistake(
                 name="features-dropped",

@@ -67,6 +67,7 @@ CUSTOMERS = [
 ]
 COSTED = [(*pair, *costs) for pair, costs in zip(CUSTOMERS, [(2.5, 11.0), (7.0, 3.0), (2, 7)])]
 LIMITED = [(*pair, calls) for pair, calls in zip(CUSTOMERS, (7, 4, 2))]
+LIMITED.insert(0, (*CUSTOMERS[0], 12))  # so that the calls do not always find just one success
 
 EXERCISES = {
     "out_of_fold": Exercise(
@@ -114,6 +115,12 @@ EXERCISES = {
                 function=lambda y, p, c_FP, c_FN: cost_at(c_FN / (c_FP + c_FN), y, p, c_FP, c_FN),
             ),
             Mistake(
+                name="odds-for-threshold",
+                message="The threshold is the ratio of the costs. That is a threshold for the "
+                "odds, and p is a probability.",
+                function=lambda y, p, c_FP, c_FN: cost_at(c_FP / c_FN, y, p, c_FP, c_FN),
+            ),
+            Mistake(
                 name="costs-exchanged",
                 message="Each mistake is charged the cost of the other kind. A false positive is "
                 "predicted 1 and truly 0.",
@@ -137,6 +144,18 @@ EXERCISES = {
                 message="This is the precision of the calls. The lift compares it with the share "
                 "of successes among everyone.",
                 function=lambda y, p, calls: best_calls(y, p, calls).mean(),
+            ),
+            Mistake(
+                name="difference-for-ratio",
+                message="This is the difference between the two shares. The lift says how many "
+                "times larger one is.",
+                function=lambda y, p, calls: best_calls(y, p, calls).mean() - y.mean(),
+            ),
+            Mistake(
+                name="probabilities-for-labels",
+                message="This is the lift that the model expects, from its own probabilities. The "
+                "true lift counts the labels of those who are called.",
+                function=lambda y, p, calls: best_calls(p, p, calls).mean() / y.mean(),
             ),
             Mistake(
                 name="recall-for-lift",

@@ -75,6 +75,15 @@ EXERCISES = {
                 function=row_with(lambda z: two_tails(z) / 2),
             ),
             Mistake(
+                name="sign-lost",
+                message="Your z is never negative. It keeps the sign of the coefficient; only the "
+                "p-value ignores it.",
+                function=lambda coef, std_error: (
+                    abs(coef / std_error),
+                    *row_with(two_tails)(coef, std_error)[1:],
+                ),
+            ),
+            Mistake(
                 name="signed-distance",
                 message="Your p-value is above 1 when the coefficient is negative. It depends on "
                 "the distance of z from 0, not on its sign.",
@@ -129,6 +138,12 @@ EXERCISES = {
                 message="The name of the class is used as a column number. The array classes "
                 "says which column belongs to it.",
                 function=lambda P, classes, wanted: P[:, wanted],
+            ),
+            Mistake(
+                name="classes-counted-off",
+                message="The column is found by counting up from the first class, but classes can "
+                "skip numbers. Look the class up in the array classes.",
+                function=lambda P, classes, wanted: P[:, wanted - classes[0]],
             ),
             Mistake(
                 name="column-kept",

@@ -24,6 +24,7 @@ from lessons_lib.checker import Verdict, find
 READY = {"np": np, "pd": pd, "math": math, "model": model, "metrics": metrics}
 READY |= {"sigmoid": model.sigmoid, "gradient": model.gradient, "loss": model.loss}
 READY |= {"grad": model.gradient}
+ONLY_FACTS = {"", "raises-an-error", "shapes-do-not-fit"}  # they restate the error
 PLAIN_SIGMOID = "\n\ndef sig(z):\n    return 1 / (1 + np.exp(-z))\n"
 
 
@@ -55,7 +56,7 @@ class Sample:
             return "accepted" if verdict else "wrongly rejected"
         if verdict:
             return "wrongly accepted"
-        named = set((verdict.mistake or "").split("+")) - {"", "raises-an-error"}
+        named = set((verdict.mistake or "").split("+")) - ONLY_FACTS
         if self.labels != {"wrong"} and not named <= self.labels:
             return "false cause"
         if named:
