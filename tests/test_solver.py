@@ -309,6 +309,18 @@ def test_stray_values_neither_fake_nor_hide_separation(seed):
         assert fit(X, y).separable == separable_by_linear_programming(X, y)
 
 
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("order", "CF")
+def test_a_long_table_that_threads_share(monkeypatch, threads, order):
+    monkeypatch.setattr("lessons_lib.solver.blocks.THREADS", threads)
+    X, y = problem(130_001, 12)
+    assert_optimal(np.asarray(X, order=order), y, 1 / len(y))
+    X[-1, 0], y[-1] = 1e200, 0
+    X[5, 1] = np.nan
+    with pytest.raises(ValueError, match=r"X\[5, 1\]"):  # and no thread warns of overflow
+        fit(X, y)
+
+
 def test_a_stray_value_among_too_many_columns_for_newton():
     X, y = problem(100, 3200)
     X[5, 0], X[9, 1] = 9_999_999, -9_999_999

@@ -9,7 +9,8 @@ import numpy as np
 
 from lessons_lib.model import Array
 
-from .design import Design, row_blocks
+from .blocks import row_blocks
+from .design import Design
 from .hessian import inverse_root
 from .search import Search
 
@@ -47,7 +48,8 @@ class _OneClass:
         self.coupled = coupled = coupled if len(coupled) <= width else coupled[:0]
         H = np.diag(ridge[coupled])
         for part in parts if len(coupled) else ():
-            Z = design.rows(rows[part]).take(coupled, axis=1)
+            Z = design.rows(rows[part])
+            Z = Z.take(coupled, axis=1) if len(coupled) < design.n else Z
             Z -= self.mean[coupled].astype(Z.dtype)
             Z *= np.sqrt(share[part])[:, None]
             H += Z.T @ Z

@@ -3,23 +3,17 @@
 The unknowns `theta` are weights for Z: (1, n + 1) for two classes, (K, n + 1) for K > 2.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lessons_lib.model import Array
 
-IN_CACHE = 2**16  # values that fit in a processor's cache
-NARROW = 64  # columns. Along shorter rows NumPy is slow, and BLAS's threads get in each other's way
+from .blocks import IN_CACHE, NARROW, add_up, for_each, row_blocks
+
 ONE_THREAD = 2**18  # values; BLAS gives a product of this size to one thread
 FAR = 100  # spreads from zero; further out, centring after a product would lose too many digits
-
-
-def row_blocks(m: int, n: int, values: int = IN_CACHE) -> Iterator[slice]:
-    """Slices of m rows of length n, with about this many values in each."""
-    size = max(values // max(n, 1), 1)
-    return (slice(first, first + size) for first in range(0, m, size))
 
 
 @dataclass
@@ -37,32 +31,50 @@ class Design:
         self.m, self.n = self.X.shape
         self.far = bool(np.any(np.abs(self.centre * self.scale) > FAR))
         self.late_centre = 0 * self.centre if self.far else self.centre
+        self.is_standard = not self.centre.any() and bool(np.all(self.scale == 1))  # X is Z
         self._samples: dict[int, Design] = {}
 
     def rows(self, rows: Array | slice) -> Array:
         """These rows of Z, without the ones, as a new array."""
-        if not self.centre.any() and np.all(self.scale == 1) and isinstance(rows, np.ndarray):
-            return self.X[rows].astype(self.dtype, copy=False)  # X is Z already, as in `rough`
+        if self.is_standard and isinstance(rows, np.ndarray):
+            return self.X[rows].astype(self.dtype, copy=False)
         Z = np.subtract(self.X[rows], self.centre.astype(self.dtype), dtype=self.dtype)
         Z *= self.scale.astype(self.dtype)
         return Z
 
-    def scores(self, theta: Array) -> Array:
-        """theta @ Z.T, with a column for each example."""
+    def scorer(self, theta: Array, scores: Array) -> Callable[[slice], Array]:
+        """A function that puts theta @ Z.T into `scores`, for the rows that it is given."""
         w = theta[:, :-1] * self.scale
         b = (theta[:, -1:] - w @ self.late_centre[:, None]).astype(self.dtype)
+        w = w.astype(self.dtype, copy=False)
+
+        def score(rows: slice) -> Array:
+            some = np.matmul(w, self._block(rows).T, out=scores[:, rows])
+            some += b
+            return some
+
+        return score
+
+    def scores(self, theta: Array) -> Array:
+        """theta @ Z.T, with a column for each example."""
         scores: Array = np.empty((len(theta), self.m), self.dtype)
-        for rows, block in self._blocks(self.X.size):
-            np.matmul(w.astype(self.dtype, copy=False), block.T, out=scores[:, rows])
-        scores += b
+        for_each(self.scorer(theta, scores), self.m, self.n, self._size(len(theta)))
         return scores
 
-    def mean(self, errors: Array) -> Array:
-        """errors @ Z / m, in the shape of theta."""
-        total = errors.sum(axis=1, keepdims=True).astype(float)
-        blocks = self._blocks(ONE_THREAD if self.n < NARROW and len(errors) == 1 else self.X.size)
-        sums = sum(errors[:, rows] @ block for rows, block in blocks)
-        return np.hstack([(sums - total * self.late_centre) * self.scale, total]) / self.m
+    def mean(self, errors: Array, prepare: Callable[[slice], None] | None = None) -> Array:
+        """errors @ Z / m, in the shape of theta. `prepare` may fill in the errors on the way."""
+        # np.dot lets other threads run meanwhile, but would copy a block that is stored by columns.
+        product: Callable = np.dot if self.X.flags.c_contiguous else np.matmul
+
+        def sums(rows: slice) -> Array:
+            if prepare:
+                prepare(rows)
+            some = errors[:, rows]
+            return np.concatenate([product(some, self._block(rows)), some.sum(1, keepdims=True)], 1)
+
+        mean = add_up(sums, self.m, self.n, self._size(len(errors))).astype(float) / self.m
+        mean[:, :-1] = (mean[:, :-1] - mean[:, -1:] * self.late_centre) * self.scale
+        return mean
 
     def weights(self, theta: Array) -> tuple[Array, Array]:
         """theta, as weights (n, K) and biases (K,) for X."""
@@ -75,8 +87,7 @@ class Design:
             X = some = self.X[::stride]
             if stride > 1 and self.n < NARROW:
                 X = np.empty(some.shape, some.dtype, order="F")
-                for rows in row_blocks(*X.shape):
-                    X[rows] = some[rows]
+                for_each(lambda rows: np.copyto(X[rows], some[rows]), *X.shape)
             self._samples[stride] = replace(self, X=X)
         return self._samples[stride]
 
@@ -86,16 +97,18 @@ class Design:
             return replace(self, dtype=np.float32)
         some = self.sample(stride)
         Z = np.empty_like(some.X, np.float32)
-        for rows in row_blocks(some.m, some.n):
-            Z[rows] = some.rows(rows)
+        for_each(lambda rows: np.copyto(Z[rows], some.rows(rows)), *Z.shape)
         return replace(self, X=Z, centre=np.zeros(self.n), scale=np.ones(self.n), dtype=np.float32)
 
-    def _blocks(self, values: int) -> Iterator[tuple[slice, Array]]:
-        """X in blocks of so many values; or, if they must be converted, of few enough to cache."""
-        ready = self.X.dtype == self.dtype and not self.far
-        for rows in row_blocks(self.m, self.n, values if ready else IN_CACHE):
-            block = self.X[rows]
-            yield rows, block - self.centre if self.far else block.astype(self.dtype, copy=False)
+    def _block(self, rows: slice) -> Array:
+        block = self.X[rows] - self.centre if self.far else self.X[rows]
+        return block.astype(self.dtype, copy=False)
+
+    def _size(self, classes: int) -> int:
+        """How many of X's values go into one product."""
+        if self.far or self.X.dtype != self.dtype:  # they must be converted first
+            return IN_CACHE
+        return ONE_THREAD if self.n < NARROW and classes == 1 else self.X.size
 
 
 def standardised(X: Array, l2: float) -> Design:

@@ -6,7 +6,8 @@ import numpy as np
 
 from lessons_lib.model import Array
 
-from .design import IN_CACHE, Design, row_blocks
+from .blocks import IN_CACHE, add_up, row_blocks
+from .design import Design
 
 WELL_POSED = 1e10  # the condition number up to which H itself keeps enough digits
 FLAT = 1e-12  # a singular value below this, with columns of length 1, is rounding error
@@ -52,17 +53,19 @@ class Hessian:
 
     def _matrix(self) -> Array:
         free, n = self.K - 1, self.design.n + 1
-        H, within = np.zeros((free * n, free * n)), np.zeros((free, n, n))
-        for rows in row_blocks(self.design.m, free * n, max(IN_CACHE // 2, 4 * H.size)):
+
+        def part(rows: slice) -> Array:
             P, Z = self.P[1:, rows], self._columns(rows)
-            if free > 1:
-                PZ = (P[:, None] * Z).reshape(free * n, -1)
-                H -= PZ @ PZ.T
-            SZ = np.sqrt(P * self.rest[:, rows])[:, None] * Z
-            within += SZ @ SZ.mT
+            PZ = (P[:, None] * Z).reshape(free * n, -1) if free > 1 else Z[:, :0]
+            H = -np.dot(PZ, PZ.T)  # between classes
+            for k, weights in enumerate(np.sqrt(P * self.rest[:, rows])):
+                SZ = weights * Z
+                H[k * n : (k + 1) * n, k * n : (k + 1) * n] = np.dot(SZ, SZ.T)
+            return H
+
+        m = self.design.m
+        H = add_up(part, m, free * n, max(IN_CACHE, 4 * (free * n) ** 2)) / m
         blocks = H.reshape(free, n, free, n)
-        blocks[np.arange(free), :, np.arange(free)] = within
-        H /= self.design.m
         penalties = self.design.penalty[:, None, None] * self.centring[1:]
         blocks[:, np.arange(n), :, np.arange(n)] += penalties
         return H

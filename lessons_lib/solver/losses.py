@@ -19,7 +19,9 @@ def probabilities(scores: Array) -> Array:
     """The softmax P, as (K, m)."""
     if len(scores) == 1:
         odds = np.exp(scores)
-        return 1 / (1 + np.vstack([odds, 1 / odds]))
+        P = np.concatenate([odds, 1 / odds])  # against each class
+        P += 1
+        return np.divide(1, P, out=P)
     P = scores - scores.max(axis=0)
     np.exp(P, out=P)
     P /= P.sum(axis=0)
@@ -40,7 +42,7 @@ def errors(scores: Array, labels: Array) -> Array:
 
 
 def cross_entropy(scores: Array, errors: Array, labels: Array) -> float:
-    """The mean of -log p, for the true class's p, which is 1 less the largest error."""
+    """The sum of -log p, for the true class's p, which is 1 less the largest error."""
     missing = np.abs(errors[0]) if len(errors) == 1 else -errors.min(axis=0)
     unlikely = np.flatnonzero(missing > 0.99)  # 1 - missing would lose p's digits
     z = for_every_class(scores[:, unlikely])
@@ -51,4 +53,4 @@ def cross_entropy(scores: Array, errors: Array, labels: Array) -> float:
     else:
         starts = np.arange(0, len(labels), FACTORS)
         logs = np.log(np.multiply.reduceat(np.subtract(1, missing, out=missing), starts))
-    return float(total - logs.sum()) / len(labels)
+    return float(total - logs.sum())

@@ -4,7 +4,8 @@ import numpy as np
 
 from lessons_lib.model import Array
 
-from .design import Design, row_blocks
+from .blocks import row_blocks
+from .design import Design
 from .hessian import WELL_POSED, Hessian
 from .losses import for_every_class, probabilities
 from .search import Search
@@ -26,9 +27,9 @@ def newton_gap(search: Search, H: Hessian) -> float:
 
     H may be from a few steps ago. If it is from a sample, those rows must make the whole change.
     """
-    step = -H.solve(search.gradient)
+    step, times = -H.solve(search.gradient), search.design.m / H.design.m
     P = probabilities(search.scores[:, :: H.stride])
-    change = _change(H.P, for_every_class(H.design.scores(step))) * search.design.m / H.design.m
+    change = _change(H.P, for_every_class(H.design.scores(times * step)))
     growth = np.where(change == 0, 0, change / P)
     # Copies of a column leave H flat, harmlessly. A flat direction that moves a score is unknown.
     if not -growth.min() <= MOST_SHRINK or any(_leads(search, H, d).any() for d in H.flat):
@@ -94,7 +95,7 @@ def separated(search: Search, guess: Array) -> bool:
 
 def _change(P: Array, moves: Array) -> Array:
     """The change in the probabilities, to first order, when the scores move."""
-    return P * (moves - np.sum(P * moves, axis=0))
+    return P * (moves - np.einsum("k...,k...->...", P, moves))
 
 
 def _leads(search: Search, H: Hessian, direction: Array) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from lessons_lib.model import Array
 
 from . import losses
+from .blocks import add_up
 from .design import Design
 from .hessian import Hessian
 
@@ -37,15 +38,17 @@ class Search:
     @cached_property
     def gradient(self) -> Array:
         """(P - Y) Z / m + penalty * theta."""
-        gradient = self.design.mean(self.errors) + self.design.penalty * self.theta
-        if not np.isfinite(gradient).all():
-            raise FloatingPointError
-        return gradient
+        return self._with_penalty(self.design.mean(self.errors))
 
     @cached_property
     def loss(self) -> float:
         penalty = np.vdot(self.design.penalty * self.theta, self.theta) / 2
-        return losses.cross_entropy(self.scores, self.errors, self.labels) + float(penalty)
+        scores, errors, labels = self.scores, self.errors, self.labels
+
+        def part(rows: slice) -> float:
+            return losses.cross_entropy(scores[:, rows], errors[:, rows], labels[rows])
+
+        return float(add_up(part, len(labels), 1) / len(labels) + penalty)
 
     def hessian(self, stride: int = 1, floor: float = 0) -> Hessian:
         """From every stride-th row, with `floor` as a true class's least p."""
@@ -64,6 +67,17 @@ class Search:
         self.theta = theta
         for outdated in ("scores", "errors", "gradient", "loss"):
             vars(self).pop(outdated, None)
+
+    def leap(self, theta: Array) -> None:
+        """Jump, and find the scores, the errors and the gradient in one reading of X."""
+        self.jump(theta)
+        self.scores, self.errors = np.empty((2, len(theta), self.design.m), self.design.dtype)
+        score = self.design.scorer(theta, self.scores)
+
+        def prepare(rows: slice) -> None:
+            self.errors[:, rows] = losses.errors(score(rows), self.labels[rows])
+
+        self.gradient = self._with_penalty(self.design.mean(self.errors, prepare))
 
     def move(self, step: Array) -> None:
         """Go along the step to about its lowest point. Trying a length needs only the scores."""
@@ -96,3 +110,8 @@ class Search:
             return
         self.jump(self.theta + length * step)
         self.scores, self.errors, self.steps = scores, errors, self.steps + 1
+
+    def _with_penalty(self, gradient: Array) -> Array:
+        if not np.isfinite(gradient := gradient + self.design.penalty * self.theta).all():
+            raise FloatingPointError
+        return gradient

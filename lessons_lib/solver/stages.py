@@ -62,10 +62,14 @@ def _head_start(search: Search, tol: float, report: Report) -> None:
         list(islice(descend(first, renew=False), FIRST_STEPS))
         ahead.jump(first.theta)
     _approach(ahead, aim, report)
-    search.jump(ahead.theta)
     search.steps, search.steering = ahead.steps, ahead.steering
+    search.leap(ahead.theta)
     if stride > 1 and _affordable(search):  # this one can both steer and prove
         search.steering = search.hessian(_proof_stride(search))
+        step = -search.steering.solve(search.gradient)
+        if -np.vdot(search.gradient, step) / 2 < NEAR * ahead.loss:  # it needs no line search
+            search.leap(search.theta + step)
+            search.steps += 1
 
 
 def _approach(search: Search, aim: float, report: Report) -> bool:
