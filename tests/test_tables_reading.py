@@ -479,3 +479,61 @@ def test_a_mark_that_hints_settled_is_in_the_notes(read):
     content = "x;y\n1.250;a\n980;b\n3.100;b\n500;a\n"
     assert "'1.250' is read as 1250." in str(fit_table(read(content), "y").notes)
     assert "is read as" not in str(fit_table(read(content, decimal=","), "y").notes)
+
+
+SCORES = "name,hours,passed\nAnn,2,0\nBen,7.5,1\nCy,4,1\nDi,5,0\n"
+
+
+@pytest.mark.parametrize(
+    "footer",
+    ["Max,7.5,1\n", "Total:,18.5,2\n\nMEAN,4.6,0.5\nmin,2,0\n", "合计,18.5,\n", "n,4,4\n"],
+)
+def test_rows_that_sum_the_table_up_are_skipped(read, footer):
+    found = read(SCORES + footer)
+    assert_same(found, read(SCORES))
+    assert "summing up the rows above: row 6" in " ".join(found.attrs["notes"])
+
+
+def test_a_person_called_max_is_data(read):
+    assert list(read(SCORES + "Max,3,1\nTotal,21.5,3\n")["hours"]) == [2, 7.5, 4, 5, 3]
+
+
+def test_a_total_in_a_column_of_numbers_leaves_it_numbers(read):
+    assert list(read("age,y\n30,1\n40,0\n50,1\nTotal,2\n")["age"]) == [30, 40, 50]
+
+
+def notes_on(read, values):
+    rows = "".join(f"{value},{k % 3 == 0}\n" for k, value in enumerate(values))
+    return " ".join(fit_table(read("x,y\n" + rows), "y").notes)
+
+
+def test_a_value_far_from_all_the_others_is_questioned(read):
+    ages = [18, 90, 35, 44, 61, 27, 73, 52]
+    assert "-999 (2 rows)" in notes_on(read, [-999, -999, *ages])
+    assert "999 (row 3) is taken" in notes_on(read, [40, 999, *ages])
+    assert "missing=" not in notes_on(read, ages) + notes_on(read, [0, 0, 1, 1, 0, 0, 0, 1])
+
+
+def test_zeros_in_front_suggest_codes(read):
+    assert "could be codes: x" in notes_on(read, ["007", "120", "033", "210", "007", "120"] * 2)
+
+
+def test_milli_is_not_mega(read):
+    with pytest.raises(ValueError, match="row 14 has '5 mW'"):
+        notes_on(read, [*(f"{k} MW" for k in range(12)), "5 mW"])
+
+
+def test_a_column_that_could_list_choices_settles_no_other(read):
+    with pytest.raises(ValueError, match="'1,250' could mean"):
+        read("boxes\tx\n1,2\t1,250\n2,3\t2,500\n1,3\t3,750\n")
+
+
+def test_a_short_row_is_found_below_a_cell_that_spans_lines(read):
+    with pytest.raises(ValueError, match="Row 4 has fewer"):
+        read('a,b,c\n"two\nlines",1,2\nx,2,\ny,3\nz,4,5\n')
+
+
+@pytest.mark.parametrize("late, value", [("", np.nan), ("3.000", 3000), ("2,5", 2.5)])
+def test_whole_numbers_that_change_far_down(read, late, value):
+    found = read("x;y\n" + "980;a\n120;b\n" * 150 + f"{late};a\n")
+    np.testing.assert_equal(found["x"].iloc[-1], value)

@@ -1,6 +1,6 @@
 """From a spreadsheet to a model that can be read. The manual is docs/tables.md.
 
-The line runs: decoding, grid and layout, columns, roles, design, and fitting.
+The line runs: decoding, grid and layout, columns and totals, roles, design, and fitting.
 """
 
 from lessons_lib.tables.design import (

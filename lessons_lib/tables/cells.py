@@ -19,6 +19,7 @@ _UNIT = re.compile(
     rf"(?<![^-+(])({MONEY.pattern})|(?<=[\d-]) *({MONEY.pattern})(?=\)?$)"
     rf"|(?<=\d) *(?!(st|nd|rd|th)$|[_/. {_POWERS}])([^\W\d]|[%‰°/. ]|(?<=m)[23])+(?=\)?$)"
 )
+_MILLI_OR_MEGA = re.compile(r"[mM](Wh?|V|J|Hz|Pa|Ω)?")
 _DEBIT = re.compile(r"\((.+)\)|(.+)-")  # accountants write -5 as (5) or 5-
 _NUMBER = {
     mark: re.compile(
@@ -42,7 +43,9 @@ def digits_and_unit(text: str) -> tuple[str, str]:
         text = "0"
     if debit := _DEBIT.fullmatch(text):
         text = "-" + (debit[1] or debit[2])
-    return text, unit if MONEY.fullmatch(unit) else re.sub(r"(?<=\w\w)s$", "", unit.lower())
+    if MONEY.fullmatch(unit) or _MILLI_OR_MEGA.fullmatch(unit):
+        return text, unit
+    return text, re.sub(r"(?<=\w\w)s$", "", unit.lower())
 
 
 @lru_cache(maxsize=10_000)

@@ -15,6 +15,8 @@ import pandas as pd
 from lessons_lib.tables import cells
 from lessons_lib.tables.cells import label, listed, number
 
+_PADDED = re.compile(r"0\d+")
+
 Name = str | int  # a column's name, or its position as Python counts
 Names = Name | Iterable[Name]
 
@@ -24,6 +26,7 @@ class Notation(NamedTuple):
 
     unit: str = ""
     decimal: str = "."
+    is_padded: bool = False  # with zeros in front, as codes are
 
 
 def find_column(table: pd.DataFrame, wanted: Name) -> str:
@@ -128,7 +131,8 @@ def numbers_in(column: pd.Series, notation: Notation) -> pd.Series:
 def mark_shown(texts: list[str]) -> str | None:
     """The decimal mark, if these numbers show it: 1,5 and 0.250 do, but 1,500 does not."""
     marks = _possible_marks(texts)
-    return marks[0] if len(marks) == 1 and not lists_choices(texts) else None
+    options = [part for text in texts for part in text.split(",")]  # some may never stand alone
+    return marks[0] if len(marks) == 1 and not lists_choices(texts + options) else None
 
 
 def _find_notation(texts: list[str], name: str, attrs: dict, notes: list[str]) -> Notation | None:
@@ -146,7 +150,7 @@ def _find_notation(texts: list[str], name: str, attrs: dict, notes: list[str]) -
         return None
     twofold = next((text for text in texts if number(text, ".") != number(text, ",")), None)
     if len(marks) == 1 or twofold is None:
-        return Notation(unit, marks[0])
+        return Notation(unit, marks[0], any(map(_PADDED.fullmatch, texts)))
     if given:
         return Notation(unit, given)
     # The mark in 3.462 groups thousands or starts decimals. Every hint must agree on which,

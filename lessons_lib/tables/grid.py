@@ -6,7 +6,7 @@ import re
 import warnings
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from pathlib import Path
@@ -23,7 +23,7 @@ COLUMN_LIMIT = 2000
 TOP_ROWS = 200  # enough to show a file's layout
 MARK_BESIDE = {",": ".", ";": ","}  # the decimal mark that goes with a separator
 QUOTE_ADVICE = """If quotes are ordinary characters in this file, give read_table quote=""."""
-_WHOLE = re.compile(r" *-?[0-9]+")
+_WHOLE = re.compile(r" *-?(0|[1-9][0-9]*)")
 _PADDED_LINE = re.compile(r"([^;,]*,[^;]*)?;+\s*")
 
 Rows = list[list[str]]
@@ -61,7 +61,7 @@ class TextGrid:
             "quoting": csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
             "skipinitialspace": self.separator == " " or f"{self.separator} {self.quote}" in head,
         }
-        self.top: Rows = list(islice(self._rows(), depth))
+        self.top: Rows = list(islice(self._rows(io.BytesIO(self.data)), depth))
 
     def body(self, start: int, width: int) -> pd.DataFrame:
         """The rows from `start` on: as text, but for columns of numbers that have one reading."""
@@ -69,27 +69,36 @@ class TextGrid:
         marks = [mark_shown([c for c in map(label, cells) if c not in GAPS]) for cells in columns]
         decimal = "," if "," in marks else "."
         # pandas is quick, but would read 3.462 without asking what the point means.
-        trusted = {j: "i" for j, cells in enumerate(columns) if all(map(_WHOLE.fullmatch, cells))}
-        trusted |= {j: "if" for j, mark in enumerate(marks) if mark == decimal}
-        table = self._parse(start, width, decimal, list(trusted))
-        sure = [j for j, kinds in trusted.items() if table[j].dtype.kind in kinds]
-        if len(sure) < len(trusted):  # a column changed lower down
+        shown = [j for j, mark in enumerate(marks) if mark == decimal]
+        whole = [j for j, cells in enumerate(columns) if all(map(_WHOLE.fullmatch, cells))]
+        table = self._parse(start, width, decimal, shown + whole)
+        sure = [j for j in shown if table[j].dtype.kind in "if"]
+        sure += [j for j in whole if self._stays_whole(table[j], decimal)]
+        if sure != shown + whole:  # a column changed lower down
             table = self._parse(start, width, decimal, sure)
         # Hints for a column that does not show its own mark.
         table.attrs["marks"] = [*set(marks) - {None}, *MARK_BESIDE.get(self.separator, "")]
         return table
 
-    def lengths(self) -> pd.Series:
-        """How many cells each row has, by its number. pandas fills short rows without a word."""
-        if self.separator == " " or self.quote.encode() in self.data:
-            lengths = [len(row) for row in self._rows()]
-        else:  # much quicker
-            mark = self.separator.encode()
-            lengths = [line.count(mark) + 1 for line in io.BytesIO(self.data)]
-        return pd.Series(np.array(lengths), range(1, len(lengths) + 1))
+    def lengths(self, wanted: pd.Series) -> pd.Series:
+        """How many cells the wanted rows have. pandas fills short rows without a word."""
+        numbers = wanted.index[wanted]
+        breaks = np.flatnonzero(np.frombuffer(self.data, np.uint8)[:-1] == ord("\n"))
+        if len(breaks) + 1 != wanted.index[-1]:  # some cell spans lines
+            every = np.array([len(row) for row in self._rows(io.BytesIO(self.data))])
+            return pd.Series(every[numbers - 1], numbers)
+        starts = np.hstack([0, breaks + 1, len(self.data)])
+        lines = (self.data[a:b] for a, b in zip(starts[numbers - 1], starts[numbers]))
+        return pd.Series([len(row) for row in self._rows(lines)], numbers)
 
-    def _rows(self) -> Iterator[list[str]]:
-        return csv.reader(map(bytes.decode, io.BytesIO(self.data)), **self.dialect)
+    def _stays_whole(self, column: pd.Series, decimal: str) -> bool:
+        if column.dtype.kind != "f":
+            return column.dtype.kind == "i"
+        # A gap makes floats of whole numbers; but so does 3.000, which may be three thousand.
+        return column.round().equals(column) and f"{decimal}000".encode() not in self.data
+
+    def _rows(self, lines: Iterable[bytes]) -> Iterator[list[str]]:
+        return csv.reader(map(bytes.decode, lines), **self.dialect)
 
     def _parse(self, start: int, width: int, decimal: str, numeric: list[int]) -> pd.DataFrame:
         texts = [j for j in range(width) if j not in numeric]

@@ -1,10 +1,12 @@
 """What a fit tells its reader about the table: what was lost, assumed or in the way."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
 from lessons_lib.tables.cells import label, listed, spelling
-from lessons_lib.tables.design import Design, Target, complete_rows, missing_values
+from lessons_lib.tables.design import Design, Target, missing_values
 from lessons_lib.tables.roles import Columns, may_be_codes
 
 
@@ -36,7 +38,7 @@ def losses(table: pd.DataFrame, target: str, columns: Columns) -> str:
     names = [target, *columns.features]
     worst_first = missing_values(table, names).sort_values(ascending=False, kind="stable")
     counts = listed(f"{count:,} in {name}" for name, count in worst_first.items() if count)
-    lost = len(table) - len(complete_rows(table, names))
+    lost = table[names].isna().any(axis=1).sum()
     return f"Missing values cost {lost:,} of {len(table):,} rows: {counts}."
 
 
@@ -48,11 +50,13 @@ def assumptions(table: pd.DataFrame, design: Design) -> list[str]:
         f"{name} ({unit})" for name in quantities if (unit := design.notations[name].unit)
     ]:
         notes.append(f"Read as numbers with a unit: {listed(units)}.")
-    if codes := [name for name in quantities if may_be_codes(table[name])]:
+    padded = [name for name in quantities if design.notations[name].is_padded]
+    if codes := [name for name in quantities if name in padded or may_be_codes(table[name])]:
         notes.append(
             f"Fitted as quantities, but they could be codes: {listed(codes)}. If so, name them in "
             "categorical=[...], or leave them out with features=[...]."
         )
+    notes += [note for name in quantities for note in _far_values(table[name])]
     if references := ", ".join(f"{name}={level}" for name, level in design.references.items()):
         notes.append(f"Each category is compared with its reference level ({references}).")
     for name, levels in design.levels.items():
@@ -63,3 +67,21 @@ def assumptions(table: pd.DataFrame, design: Design) -> list[str]:
             if usual.get(spelling(text), text) != text
         ]
     return notes
+
+
+def _far_values(column: pd.Series) -> Iterator[str]:
+    """Question a highest or lowest value that is further from the others than they spread."""
+    x = column.to_numpy()
+    low, high = np.nanmin(x), np.nanmax(x)
+    middle = low / 2 + high / 2
+    for end, is_near in ((low, x < middle), (high, x > middle)):
+        count = np.count_nonzero(is_near)
+        if count != np.count_nonzero(x == end) or count > len(x) / 2:
+            continue
+        if (others := column[~is_near]).nunique() > 2:
+            where = f"row {column.index[is_near][0]}" if count == 1 else f"{count:,} rows"
+            yield (
+                f"In {column.name}, {label(float(end))} ({where}) is taken as a number, but the "
+                f"other values run from {label(others.min())} to {label(others.max())}. If it "
+                "means a missing value, list it in read_table's missing=[...]."
+            )

@@ -14,6 +14,7 @@ from lessons_lib.tables.columns import is_text, typed
 from lessons_lib.tables.decoding import read_text
 from lessons_lib.tables.grid import SheetGrid, TextGrid
 from lessons_lib.tables.layout import Layout
+from lessons_lib.tables.totals import find_totals
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 NO_ROWS = "The file has no rows of data."
@@ -64,7 +65,11 @@ def read_table(
     if missing is not None:
         words = missing if pd.api.types.is_list_like(missing) else [missing]
         table.attrs["missing"] = [label(word) for word in words]
-    return _finished(typed(table))
+    columns = typed(table)
+    if len(totals := find_totals(columns)):
+        table.attrs["notes"] += [f"Skipped as summing up the rows above: row {listed(totals)}."]
+        columns = typed(table.drop(totals))  # a word such as Total may have stood among numbers
+    return _finished(columns)
 
 
 def _find_file(given: str | Path) -> Path:
@@ -113,15 +118,16 @@ def _misfit(
     cells: SheetGrid | TextGrid, table: pd.DataFrame, names: list[str], is_strict: bool
 ) -> str:
     """The first row whose cells may be under the wrong names, as the start of a sentence."""
-    ends = table.iloc[:, len(names) - 1 :].replace("", None).notna()  # from the last name on
-    if (long := ends.iloc[:, 1:].any(axis=1)).any():
+    ends = table.iloc[:, len(names) - 1 :]  # from the last name on
+    filled = ends.apply(lambda x: x.notna() & (x != "") if is_text(x) else x.notna())
+    if (long := filled.iloc[:, 1:].any(axis=1)).any():
         return f"Row {long.idxmax()} has more"
-    if not is_strict or isinstance(cells, SheetGrid) or ends.all(axis=None):
+    if not is_strict or isinstance(cells, SheetGrid) or filled.all(axis=None):
         return ""
-    lengths = cells.lengths().reindex(table.index)
+    lengths = cells.lengths(~filled.all(axis=1))
     named = max((j + 1 for j, name in enumerate(names) if name), default=len(names))
     # Even an empty cell too many may be a true one, pushed along. A single cell is a footnote.
-    odd = table[(lengths > len(names)) | lengths.between(2, named - 1)]
+    odd = table.loc[lengths.index[(lengths > len(names)) | lengths.between(2, named - 1)]]
     if (row := odd.replace("", None).first_valid_index()) is None:
         return ""
     return f"Row {row} has {'more' if lengths[row] > len(names) else 'fewer'}"

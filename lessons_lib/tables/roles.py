@@ -98,7 +98,8 @@ def may_be_codes(column: pd.Series) -> bool:
 def _strays(column: pd.Series) -> pd.Series:
     """The cells that spoil a column of numbers; none, if it is sound or is plainly text."""
     if not is_text(column):
-        return column.iloc[np.flatnonzero(column.abs() > LARGEST)]
+        x = column.to_numpy()
+        return column.iloc[np.flatnonzero((x > LARGEST) | (x < -LARGEST))]
     counts = column.value_counts()
     counts = counts[counts > 0].head(10_000)
     numbers = [text for text in counts.index if cells.is_number(text)]

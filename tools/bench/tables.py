@@ -12,10 +12,11 @@ from lessons_lib.tables import fit_table, read_table
 
 ROWS = 1_000_000
 REPEATS = 5  # the median discards the first, which pays for imports
-SHAPES = [(10, 0), (8, 2), (3, 1)]  # columns of numbers, columns of text
+# Columns of numbers, columns of text, and the share of rows with a gap in the last column.
+SHAPES = [(10, 0, 0.0), (8, 2, 0.0), (3, 1, 0.0), (8, 2, 0.02)]
 
 
-def write_table(path: Path, numbers: int, texts: int) -> None:
+def write_table(path: Path, numbers: int, texts: int, gaps: float) -> None:
     rng = np.random.default_rng(0)
     X = rng.normal(size=(ROWS, numbers))
     z = X @ rng.normal(scale=0.5, size=numbers)
@@ -24,7 +25,8 @@ def write_table(path: Path, numbers: int, texts: int) -> None:
         codes = rng.integers(4, size=ROWS)
         table[f"region{j}"] = np.array(["east", "north", "south", "west"])[codes]
         z += 0.3 * codes - 0.5
-    table["y"] = (rng.random(ROWS) < sigmoid(z)).astype(int)
+    table["y"] = pd.array(rng.random(ROWS) < sigmoid(z), "Int64")
+    table.loc[rng.random(ROWS) < gaps, "y"] = pd.NA
     table.to_csv(path, index=False)
 
 
@@ -36,6 +38,8 @@ def with_statsmodels(path: Path) -> np.ndarray:
     import statsmodels.api as sm
 
     table = pd.read_csv(path)
+    if table["y"].hasnans:
+        table = table.dropna()
     X = pd.get_dummies(table.drop(columns="y"), drop_first=True, dtype=float)
     result = sm.Logit(table["y"], sm.add_constant(X)).fit(disp=False)
     return np.column_stack([result.params, result.bse])
@@ -46,8 +50,8 @@ def main() -> None:
     print("|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
-        for numbers, texts in SHAPES:
-            write_table(path, numbers, texts)
+        for numbers, texts, gaps in SHAPES:
+            write_table(path, numbers, texts, gaps)
             seconds, results = np.empty((REPEATS, 2)), {}
             for repeat in range(REPEATS):
                 for k, way in enumerate((with_tables, with_statsmodels)):
@@ -57,6 +61,6 @@ def main() -> None:
             ours, theirs = np.median(seconds, axis=0)
             difference = np.abs(results[0] / results[1] - 1).max()
             print(
-                f"| {numbers} numeric, {texts} text | {ours:.2f} s | {theirs:.2f} s "
-                f"| {ours / theirs:.2f} | {difference:.0e} |"
+                f"| {numbers} numeric, {texts} text, {gaps:.0%} gaps | {ours:.2f} s "
+                f"| {theirs:.2f} s | {ours / theirs:.2f} | {difference:.0e} |"
             )
