@@ -11,7 +11,7 @@ Z_95 = 1.959963984540054
 COLLINEAR = 1e-5  # a copy in other units differs by this much, through rounding
 ALMOST_COLLINEAR = 1e-3
 EXACT = 1e-13  # all that floating point can tell from zero
-BLOCK = 8192  # rows at a time, which spares the memory a copy of X
+BLOCK = 4096  # rows at a time, which spares the memory a copy of X
 
 
 def spread_of(X: pd.DataFrame) -> pd.Series:

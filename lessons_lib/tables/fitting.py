@@ -16,9 +16,7 @@ from lessons_lib.tables.columns import Name, Names, find_column, find_columns, t
 from lessons_lib.tables.design import (
     Design,
     Target,
-    complete_rows,
     encode_target,
-    find_levels,
     learn_design,
     split_table,
 )
@@ -155,12 +153,11 @@ def fit_table(
 
 def _fit(table: pd.DataFrame, labels: Target, columns: Columns, l2: float) -> TableFit:
     """The fit to a typed table whose columns have their roles."""
-    rows = complete_rows(table, [labels.name, *columns.features])
-    if len(rows) < len(table):
-        if len(find_levels(rows[labels.name])) < 2:
-            advice = "Too few are left; choose fewer columns with features=."
-            raise ValueError(f"{losses(table, labels.name, columns)} {advice}")
-        labels = encode_target(rows, labels.name, labels.positive)
+    is_complete = table[[labels.name, *columns.features]].notna().all(axis=1).to_numpy()
+    rows, labels = table[is_complete], replace(labels, y=labels.y[is_complete])
+    if not 0 < labels.y.sum() < len(rows):
+        advice = "Too few are left; choose fewer columns with features=."
+        raise ValueError(f"{losses(table, labels.name, columns)} {advice}")
     design = learn_design(rows, columns.features, columns.categorical)
     X, y = design.matrix(rows), labels.y.to_numpy()
     terms, notes = estimating.independent_columns(X, l2)

@@ -24,6 +24,7 @@ TOP_ROWS = 200  # enough to show a file's layout
 MARK_BESIDE = {",": ".", ";": ","}  # the decimal mark that goes with a separator
 QUOTE_ADVICE = """If quotes are ordinary characters in this file, give read_table quote=""."""
 _WHOLE = re.compile(r" *-?(0|[1-9][0-9]*)")
+_PLACE = re.compile(r"(?<=line )\d+|(?<=row )\d+")  # in pandas' errors
 _PADDED_LINE = re.compile(r"([^;,]*,[^;]*)?;+\s*")
 
 Rows = list[list[str]]
@@ -102,18 +103,22 @@ class TextGrid:
 
     def _parse(self, start: int, width: int, decimal: str, numeric: list[int]) -> pd.DataFrame:
         texts = [j for j in range(width) if j not in numeric]
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            table = pd.read_csv(
-                io.BytesIO(self.data),
-                skiprows=start,
-                skip_blank_lines=False,  # they count in the row numbers
-                names=range(width),
-                dtype=dict.fromkeys(texts, object),
-                decimal=decimal,
-                na_values=dict.fromkeys(numeric, GAPS),
-                keep_default_na=False,
-                **self.dialect,
-            )
+        rest = io.BytesIO(self.data)
+        list(islice(self._rows(rest), start))  # pandas' own skiprows would slow every row
+        try:
+            with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+                table = pd.read_csv(
+                    rest,
+                    skip_blank_lines=False,  # they count in the row numbers
+                    names=range(width),
+                    dtype=dict.fromkeys(texts, object),
+                    decimal=decimal,
+                    na_values=dict.fromkeys(numeric, GAPS),
+                    keep_default_na=False,
+                    **self.dialect,
+                )
+        except pd.errors.ParserError as error:
+            raise csv.Error(_PLACE.sub(lambda n: str(int(n[0]) + start), str(error))) from None
         if self.doubts_quotes and self.quote.encode() in self.data:
             for j in texts:
                 self._check_quotes(table[j], start, width)

@@ -54,7 +54,7 @@ def read_table(
                 notes.append(f"The file was read as {found}. If words look wrong, give encoding=.")
             cells = TextGrid(data, separator, quote, depth)
         table, skipped = _table_in(cells, header)
-    except (csv.Error, pd.errors.ParserError) as error:
+    except csv.Error as error:
         raise ValueError(
             f"{path.name} has a stray separator or an unclosed quote ({str(error).strip()}). "
             f"{grid.QUOTE_ADVICE}"
