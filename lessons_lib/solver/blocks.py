@@ -1,7 +1,7 @@
 """Work on a long table a block of rows at a time, so that it stays in the processor's cache."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -19,23 +19,33 @@ def row_blocks(m: int, n: int, values: int = IN_CACHE) -> Iterator[slice]:
     return (slice(first, first + size) for first in range(0, m, size))
 
 
-def add_up(work: Callable[[slice], Any], m: int, n: int, values: int = IN_CACHE) -> Any:
-    """The sum of work(rows) over the blocks. Threads share out those of a long, narrow table."""
-    if m * n <= values:
-        return work(slice(None))
-    blocks = list(row_blocks(m, n, values))
+def in_threads(work: Callable[[slice], Any], blocks: Iterable[slice]) -> list[Any]:
+    """work(rows) for each block, in order. Whichever thread is free takes the next."""
+    blocks = list(blocks)
     threads = min(THREADS, len(blocks) // 2)
-    if m < LONG or n >= NARROW or threads < 2:
-        return sum(map(work, blocks))
+    if threads < 2:
+        return [work(rows) for rows in blocks]
+    results, waiting = [None] * len(blocks), enumerate(blocks)
 
     @np.errstate(all="ignore")  # as in `fit`; a new thread does not inherit it
-    def share(k: int) -> Any:
-        first, end = (len(blocks) * j // threads for j in (k, k + 1))
-        return sum(map(work, blocks[first:end]))
+    def take_turns() -> None:
+        for k, rows in waiting:
+            results[k] = work(rows)
 
     with ThreadPoolExecutor(threads - 1) as pool:
-        others = pool.map(share, range(1, threads))
-        return share(0) + sum(others)
+        others = [pool.submit(take_turns) for _ in range(threads - 1)]
+        take_turns()
+    for other in others:
+        other.result()  # raises what it met
+    return results
+
+
+def add_up(work: Callable[[slice], Any], m: int, n: int, values: int = IN_CACHE) -> Any:
+    """The sum of work(rows) over the blocks, for work with products that BLAS may share out."""
+    if m * n <= values:
+        return work(slice(None))
+    blocks = row_blocks(m, n, values)
+    return sum(map(work, blocks) if m < LONG or n >= NARROW else in_threads(work, blocks))
 
 
 def for_each(work: Callable[[slice], object], m: int, n: int, values: int = IN_CACHE) -> None:

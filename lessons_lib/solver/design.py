@@ -10,7 +10,7 @@ import numpy as np
 
 from lessons_lib.model import Array
 
-from .blocks import IN_CACHE, NARROW, add_up, for_each, row_blocks
+from .blocks import IN_CACHE, NARROW, add_up, for_each, in_threads, row_blocks
 
 ONE_THREAD = 2**18  # values; BLAS gives a product of this size to one thread
 FAR = 100  # spreads from zero; further out, centring after a product would lose too many digits
@@ -34,13 +34,12 @@ class Design:
         self.is_standard = not self.centre.any() and bool(np.all(self.scale == 1))  # X is Z
         self._samples: dict[int, Design] = {}
 
-    def rows(self, rows: Array | slice) -> Array:
-        """These rows of Z, without the ones, as a new array."""
+    def rows(self, rows: Array | slice, out: Array | None = None) -> Array:
+        """These rows of Z, without the ones, as a new array or in `out`."""
         if self.is_standard and isinstance(rows, np.ndarray):
             return self.X[rows].astype(self.dtype, copy=False)
         Z = np.subtract(self.X[rows], self.centre.astype(self.dtype), dtype=self.dtype)
-        Z *= self.scale.astype(self.dtype)
-        return Z
+        return np.multiply(Z, self.scale.astype(self.dtype), out=Z if out is None else out)
 
     def scorer(self, theta: Array, scores: Array) -> Callable[[slice], Array]:
         """A function that puts theta @ Z.T into `scores`, for the rows that it is given."""
@@ -87,7 +86,7 @@ class Design:
             X = some = self.X[::stride]
             if stride > 1 and self.n < NARROW:
                 X = np.empty(some.shape, some.dtype, order="F")
-                for_each(lambda rows: np.copyto(X[rows], some[rows]), *X.shape)
+                in_threads(lambda rows: np.copyto(X[rows], some[rows]), row_blocks(*X.shape))
             self._samples[stride] = replace(self, X=X)
         return self._samples[stride]
 
@@ -97,7 +96,7 @@ class Design:
             return replace(self, dtype=np.float32)
         some = self.sample(stride)
         Z = np.empty_like(some.X, np.float32)
-        for_each(lambda rows: np.copyto(Z[rows], some.rows(rows)), *Z.shape)
+        in_threads(lambda rows: some.rows(rows, out=Z[rows]), row_blocks(*Z.shape, 2 * IN_CACHE))
         return replace(self, X=Z, centre=np.zeros(self.n), scale=np.ones(self.n), dtype=np.float32)
 
     def _block(self, rows: slice) -> Array:
@@ -119,10 +118,13 @@ def standardised(X: Array, l2: float) -> Design:
     middle = len(sample) - 1 - np.count_nonzero(distances, axis=0) // 2  # of those that are not 0
     spread = distances[middle, np.arange(len(centre))]
     flat = np.flatnonzero(spread == 0)  # constant, or rarely anything else: every row must say
-    for rows in row_blocks(len(X), len(flat)) if len(flat) else ():
+
+    def reach(rows: slice) -> Array:
         block = X[rows].take(flat, axis=1)
-        ends = np.array([block.min(axis=0), block.max(axis=0)]) - centre[flat]
-        spread[flat] = np.maximum(spread[flat], np.abs(ends).max(axis=0))
+        return np.maximum(block.max(axis=0) - centre[flat], centre[flat] - block.min(axis=0))
+
+    if len(flat):
+        spread[flat] = np.max(in_threads(reach, row_blocks(len(X), len(flat))), axis=0)
     scale = np.where(spread == 0, 0, 1 / np.hypot(spread, np.sqrt(l2)))
     # A constant column is all 0 in Z. Any penalty at all settles its weight, at 0.
     penalty = np.where(spread == 0, 1, (np.sqrt(l2) * scale) ** 2)
