@@ -68,6 +68,26 @@ def test_a_right_line_is_not_bent_to_make_up_for_the_slip(place):
     assert lines and all("# slip" in line for line in lines)
 
 
+@pytest.mark.parametrize(
+    "name, code",
+    [
+        (
+            "select_pair",
+            "rows = [i for i, d in enumerate(digits) if d == negative or positive]  # slip\n"
+            "return images[rows] / 255, digits[rows] == positive",
+        ),
+        (
+            "bce",
+            "right = np.where(y == 1, p, 1 - p).clip(1e-12)\n"
+            "return -np.log(np.mean(right))  # slip",
+        ),
+    ],
+)
+def test_code_that_only_reads_well_aloud_is_marked(name, code):
+    sample = Sample("<answer>", name, set(), code)
+    assert "# slip" in sample.source.splitlines()[check(name, sample.function()).line - 1]
+
+
 def test_an_endless_loop_is_mended_without_hanging():
     code = "k = 0\nwhile k < 1:\n    k -= 1\nreturn 1 / (1 + np.exp(-z))"
     verdict = check("sigmoid", answer("sigmoid", code))

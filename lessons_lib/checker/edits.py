@@ -33,6 +33,8 @@ CONFUSED = """
     var std median mean
     int float
     math np
+    round np.ceil
+    sigmoid np.exp
     True False
     print return
 """
@@ -43,13 +45,13 @@ SLICES = ["1:", ":-1", "::-1", ":"]
 # What an expression, #, may need to become, likeliest first. V is any of the function's variables,
 # K any number in the reference, and M the number of examples.
 REWRITES = """
-    V; M; -#; #.T; # / M; np.mean(#); np.sum(#); sigmoid(#); # * 2; # / 2; # * V; # + V; # * K
-    #[:, None]; np.ravel(#); np.array(#, float); 1 - #; # + 1; # - 1; 1 / #; # - V; # / V; # / K
-    np.log(#); np.exp(#); np.abs(#); # ** 2; np.sqrt(#); np.sign(#); # * M; #[V]; # @ V; V.T @ #
-    np.sum(#, 0); np.sum(#, 1); np.mean(#, 0); np.sum(#, 1, keepdims=True); len(#); len(V)
-    # == 1; # == 0; # >= 0.5; # >= 0; #[0]; #[1]; #[1:]; #[::-1]; np.diag(#); np.linalg.inv(#)
-    np.clip(#, 1e-12, 1 - 1e-12); np.maximum(#, 1e-12); np.logaddexp(0, #); # ** 2 / 2
-    # - np.max(#, 1, keepdims=True); #[:, V]
+    V; M; -#; #.T; # / M; # * 2; len(V); # * V; # + V; # + 1; # - 1; # / 2; # * K; # >= 0; 0
+    np.sum(#); np.mean(#); sigmoid(#); #[:, None]; np.ravel(#); np.array(#, float); # == 1; #[V]
+    1 - #; 1 / #; # - V; # / V; # / K; np.log(#); np.exp(#); # ** 2; np.abs(#); np.sqrt(#); # * M
+    # - np.max(#, 1, keepdims=True); np.sum(#, 1, keepdims=True); np.sum(#, 0); np.sum(#, 1)
+    np.sign(#); # @ V; V.T @ #; np.mean(#, 0); len(#); # == 0; # >= 0.5; #[0]; #[1]; #[1:]; #[::-1]
+    np.diag(#); np.linalg.inv(#); np.clip(#, 1e-12, 1 - 1e-12); np.maximum(#, 1e-12); # ** 2 / 2
+    np.logaddexp(0, #); #[:, V]; np.sum(V, 0); # / len(V)
 """
 GENTLE = {"+", "-", "+=", "-=", "sum", "mean", "-#", "#.T", "#[:, None]"}
 GENTLE_FOR_A_COUNT = {"# + 1", "# - 1"}
@@ -95,7 +97,9 @@ class Editor:
 
     def retypings(self) -> list[Edit]:
         """Larger changes to what is written. The kinds take turns, so that none is starved."""
-        return list(in_turn(self._parts(), self._steps(), self._calls(), self._brackets()))
+        return list(
+            in_turn(self._parts(), self._steps(), self._calls(), self._brackets(), self._idioms())
+        )
 
     def rewrites(self) -> list[str]:
         """Formulas in #, each of which could stand in place of any value."""
@@ -169,6 +173,26 @@ class Editor:
             if len(node.args) > 2 and all(self.code(arg) in self.variables for arg in node.args):
                 in_order = sorted(node.args, key=lambda arg: self.variables.index(self.code(arg)))
                 yield self._rearranged(node.args, in_order)
+
+    def _idioms(self) -> Iterator[Edit]:
+        """Code that reads well aloud, but means something else to Python or NumPy."""
+        for node in self.nodes:
+            match node:
+                case ast.BoolOp(values=[ast.Compare(left=left, ops=[ast.Eq()]), other]):
+                    yield wrapping(*self.span(other), f"{self.code(left)} == ", "")  # a == 1 or 2
+                case ast.Assign(targets=[first, second], value=value):  # one array, two names
+                    text = "; ".join(
+                        f"{self.code(t)} = {self.code(value)}" for t in (first, second)
+                    )
+                    yield replacing(*self.span(node), text)
+                case ast.BinOp(left=left, op=ast.MatMult() | ast.Mult(), right=right):
+                    yield replacing(
+                        *self.span(node), f"np.outer({self.code(left)}, {self.code(right)})"
+                    )
+                case ast.Call(
+                    func=outer, args=[ast.Call(func=inner), *_]
+                ):  # sum of log, log of sum
+                    yield self._rearranged([outer, inner], [inner, outer])
 
     def _brackets(self) -> Iterator[Edit]:
         """Add a pair of brackets, take one away, or move a closing bracket."""

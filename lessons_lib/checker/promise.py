@@ -1,7 +1,7 @@
 """Which of the edits that failed alone are worth a second one. Nothing here reaches the learner."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -56,7 +56,7 @@ class Promise:
         return trial.passed, near, sum(result.right_parts()), shaped, finite
 
 
-def predicted_pairs(start: Run, singles: list[Trial]) -> Iterator[Edits]:
+def predicted_pairs(start: Run, singles: Iterable[Trial]) -> Iterator[Edits]:
     """Pairs whose effects, if they add up or multiply, would give the right numbers."""
     if not start.shapes_fit():
         return

@@ -66,7 +66,8 @@ class Search:
         self.editor = Editor(program.text, f"len({exercise.parameters[exercise.longest]})", numbers)
         self.words = list(self._own(self.editor.words()))
         self.retypings = list(self._own(self.editor.retypings()))
-        self.singles: list[Trial] = []
+        self.singles: dict[Edit, Trial] = {}
+        self.shared_lines: set[int] = set()  # they go into a part of the result that is right
         self.halfway: Repair | None = None
 
     def repair(self) -> Repair | None:
@@ -83,18 +84,28 @@ class Search:
             if trial and trial.last.passed:
                 return Repair(self._marks(edits))
             if trial and len(edits) == 1:
-                self.singles.append(trial)
+                self._remember(trial)
         return self.halfway
+
+    def _remember(self, trial: Trial) -> None:
+        self.singles[trial.edits[0]] = trial
+        parts = zip(self.failed.right_parts(), trial.last.right_parts())
+        if not trial.passed and (True, False) in parts:
+            self.shared_lines.add(self._line(trial.edits[0]))
+
+    def _line(self, edit: Edit) -> int:
+        return self.program.text.count("\n", 0, edit.start)
 
     def _find_halfway(self, promise: Promise) -> Repair | None:
         """One edit that leaves only an edge to mend; or else only a known mistake."""
         if self.failed.case.about:
             return None
-        for edits in _until(self.deadline, (t.edits for t in self.singles if t.last.case.about)):
+        singles = self.singles.values()
+        for edits in _until(self.deadline, (t.edits for t in singles if t.last.case.about)):
             if (trial := self._trial(edits)) and trial.last.case.about:
                 return Repair(self._marks(edits), still_fails=trial.last.case)
         # An edit that can wipe out a value could put a known mistake in the place of another.
-        gentle = (trial for trial in self.singles if trial.edits[0].gentle)
+        gentle = (trial for trial in singles if trial.edits[0].gentle)
         for trial in _until(self.deadline, filter(promise.looks_known, gentle)):
             function = self.program.build(trial.edits)
             runs = [attempt(function, case, FIRM) for case in self.cases if not case.about]
@@ -108,7 +119,10 @@ class Search:
             function = self.program.build(edits)
         except (Exception, NeverEnds):  # many edits are not even Python
             return None
-        for passed, case in enumerate(self.cases):
+        cases = self.cases
+        if edits[1:] and edits[0] in self.singles:
+            cases = sorted(cases, key=lambda case: case is not self.singles[edits[0]].last.case)
+        for passed, case in enumerate(cases):
             result = attempt(function, case, HASTY if case is self.exercise.cases[0] else FIRM)
             if not result.passed:
                 result.error = result.error and result.error.with_traceback(None)  # frees memory
@@ -120,8 +134,8 @@ class Search:
         yield from _until(now + SHARE_FOR_SINGLES * (self.deadline - now), self._further(start))
         promise = Promise(self.exercise, start.last)
         self.halfway = self._find_halfway(promise)
-        yield from predicted_pairs(start.last, self.singles)
-        ranked = sorted(self.singles, key=promise, reverse=True)
+        yield from predicted_pairs(start.last, self.singles.values())
+        ranked = sorted(self.singles.values(), key=promise, reverse=True)
         distinct: dict[tuple, Trial] = {}
         for trial in ranked:
             distinct.setdefault(trial.outcome(), trial)
@@ -132,8 +146,13 @@ class Search:
     def _further(self, trial: Trial) -> Iterator[Edits]:
         """The trial's edits with each edit that might be added to them."""
         rest = in_turn(self.retypings, self._rewrites(trial))
+        later = []
         for edit in itertools.chain(self.words, rest):  # a word marks a slip most exactly
-            yield (*trial.edits, edit)
+            if not trial.edits and self._line(edit) in self.shared_lines:
+                later.append((edit,))
+            else:
+                yield (*trial.edits, edit)
+        yield from later
 
     def _rewrites(self, trial: Trial) -> Iterator[Edit]:
         values = values_in(self.program, self.editor, trial.edits, trial.last.case)

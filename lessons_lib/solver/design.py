@@ -96,7 +96,7 @@ class Design:
             return replace(self, dtype=np.float32)
         some = self.sample(stride)
         Z = np.empty_like(some.X, np.float32)
-        in_threads(lambda rows: some.rows(rows, out=Z[rows]), row_blocks(*Z.shape, 2 * IN_CACHE))
+        in_threads(lambda rows: some.rows(rows, out=Z[rows]), row_blocks(*Z.shape))
         return replace(self, X=Z, centre=np.zeros(self.n), scale=np.ones(self.n), dtype=np.float32)
 
     def _block(self, rows: slice) -> Array:

@@ -18,6 +18,7 @@ THE_LOOP = "06.3 The loop"
 
 BATCHED = [
     (*common.PROBLEMS[0], 0.3, 5),
+    (*common.PROBLEMS[0], 0.6, 6),  # a last batch of one, which rounding would lose
     (*common.PROBLEMS[1], 0.7, 13),
     (*common.PROBLEMS[2], 0.1, 1),
     (*common.PROBLEMS[2], 0.4, 10),
