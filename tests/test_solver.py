@@ -14,6 +14,7 @@ from sklearn.linear_model import LogisticRegression
 
 from lessons_lib import datasets
 from lessons_lib.solver import SeparationWarning, fit
+from lessons_lib.solver.blocks import gram
 
 pytestmark = pytest.mark.filterwarnings("error")
 SIZES = [(300, 5), (30_000, 5), (3000, 60)]  # float64 alone; from a sample; from float32
@@ -313,12 +314,19 @@ def test_stray_values_neither_fake_nor_hide_separation(seed):
 @pytest.mark.parametrize("order", "CF")
 def test_a_long_table_that_threads_share(monkeypatch, threads, order):
     monkeypatch.setattr("lessons_lib.solver.blocks.THREADS", threads)
-    X, y = problem(130_001, 12)
+    X, y = problem(200_001, 16)
     assert_optimal(np.asarray(X, order=order), y, 1 / len(y))
     X[-1, 0], y[-1] = 1e200, 0
     X[5, 1] = np.nan
     with pytest.raises(ValueError, match=r"X\[5, 1\]"):  # and no thread warns of overflow
         fit(X, y)
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("shape", [(0, 9), (1, 300_000), (21, 594), (21, 595), (64, 640), (65, 99)])
+def test_a_product_made_in_pieces_is_the_whole_product(shape, order):
+    A = np.asarray(np.random.default_rng(0).normal(size=shape), order=order)
+    np.testing.assert_allclose(gram(A), np.einsum("ik,jk->ij", A, A), rtol=1e-10, atol=1e-10)
 
 
 def test_a_stray_value_among_too_many_columns_for_newton():

@@ -7,9 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from lessons_lib.model import Array
+
 IN_CACHE = 2**16  # values that fit in a processor's cache
 NARROW = 64  # columns. Along shorter rows NumPy is slow, and BLAS's threads get in each other's way
+ONE_THREAD = 2**18  # multiplications; BLAS gives a product of this size to one thread
 LONG = 2**16  # rows; fewer are done before a second thread has paid for its start
+TURNS = 4  # blocks; a thread with fewer to do has not paid for its start either
 THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for the memory and for Python's lock
 
 
@@ -22,7 +26,7 @@ def row_blocks(m: int, n: int, values: int = IN_CACHE) -> Iterator[slice]:
 def in_threads(work: Callable[[slice], Any], blocks: Iterable[slice]) -> list[Any]:
     """work(rows) for each block, in order. Whichever thread is free takes the next."""
     blocks = list(blocks)
-    threads = min(THREADS, len(blocks) // 2)
+    threads = min(THREADS, len(blocks) // TURNS)
     if threads < 2:
         return [work(rows) for rows in blocks]
     results, waiting = [None] * len(blocks), enumerate(blocks)
@@ -56,3 +60,14 @@ def for_each(work: Callable[[slice], object], m: int, n: int, values: int = IN_C
         return 0
 
     add_up(nothing_to_add, m, n, values)
+
+
+def gram(A: Array) -> Array:
+    """A @ A.T, in pieces if it is small: BLAS's threads, once woken, spin for 0.1 s beside ours."""
+    n, m = A.shape
+    if n > NARROW or n * n * m <= ONE_THREAD:
+        return np.dot(A, A.T)
+    size = ONE_THREAD // n**2
+    whole = m - m % size
+    pieces = A[:, :whole].reshape(n, -1, size).swapaxes(0, 1)
+    return (pieces @ pieces.mT).sum(axis=0) + gram(A[:, whole:])

@@ -9,7 +9,7 @@ import numpy as np
 
 from lessons_lib.model import Array
 
-from .blocks import row_blocks
+from .blocks import gram, row_blocks
 from .design import Design
 from .hessian import inverse_root
 from .search import Search
@@ -52,7 +52,7 @@ class _OneClass:
             Z = Z.take(coupled, axis=1) if len(coupled) < design.n else Z
             Z -= self.mean[coupled].astype(Z.dtype)
             Z *= np.sqrt(share[part])[:, None]
-            H += Z.T @ Z
+            H += gram(Z.T)
         self.root: Array = inverse_root(H).astype(design.dtype)
 
     def solve(self, gradient: Array) -> Array:

@@ -10,9 +10,8 @@ import numpy as np
 
 from lessons_lib.model import Array
 
-from .blocks import IN_CACHE, NARROW, add_up, for_each, in_threads, row_blocks
+from .blocks import IN_CACHE, NARROW, ONE_THREAD, add_up, for_each, in_threads, row_blocks
 
-ONE_THREAD = 2**18  # values; BLAS gives a product of this size to one thread
 FAR = 100  # spreads from zero; further out, centring after a product would lose too many digits
 
 

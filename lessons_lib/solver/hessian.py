@@ -6,7 +6,7 @@ import numpy as np
 
 from lessons_lib.model import Array
 
-from .blocks import IN_CACHE, add_up, row_blocks
+from .blocks import IN_CACHE, add_up, gram, row_blocks
 from .design import Design
 
 WELL_POSED = 1e10  # the condition number up to which H itself keeps enough digits
@@ -57,10 +57,9 @@ class Hessian:
         def part(rows: slice) -> Array:
             P, Z = self.P[1:, rows], self._columns(rows)
             PZ = (P[:, None] * Z).reshape(free * n, -1) if free > 1 else Z[:, :0]
-            H = -np.dot(PZ, PZ.T)  # between classes
+            H = -gram(PZ)  # between classes
             for k, weights in enumerate(np.sqrt(P * self.rest[:, rows])):
-                SZ = weights * Z
-                H[k * n : (k + 1) * n, k * n : (k + 1) * n] = np.dot(SZ, SZ.T)
+                H[k * n : (k + 1) * n, k * n : (k + 1) * n] = gram(weights * Z)
             return H
 
         m = self.design.m
