@@ -7,8 +7,9 @@ import charset_normalizer
 
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]  # the stricter come first
 EVERYDAY_SHARE = 0.7  # of the characters in Chinese; other text read as Chinese has far fewer
-# Western words have a few accents among plain letters, and no signs in the middle.
-_NOT_WESTERN = re.compile(r"[^\x00-\x7f\s]{4}|[À-ÿ]{3}|[a-z][¡-³¹-¿Ž][a-z]")
+# Western words have a few accents among plain letters, and no signs in the middle. The bytes
+# of Icelandic's ð, þ and ý are also Turkish's ğ, ş and ı, so they settle nothing.
+_NOT_WESTERN = re.compile(r"[^\x00-\x7f\s]{4}|[À-ÿ]{3}|[a-z][¡-³¹-¿Ž][a-z]|[ðþýÐÞÝ]")
 _INSIDE_A_LATIN_WORD = re.compile(r"(?<=[A-Za-z])[^\x00-\x7f](?=[A-Za-z])")
 
 
@@ -39,8 +40,9 @@ def _find_encoding(data: bytes) -> str:
             return encoding
     raise ValueError(
         "The file is not plain text in a known encoding. Save it as CSV UTF-8, or give encoding=: "
-        '"cp1252" (Western), "cp1250" (Central European), "cp1251" (Cyrillic), "gb18030" or "big5" '
-        '(Chinese), "cp932" (Japanese), "cp949" (Korean), "mac_roman" or another.'
+        '"cp1252" (Western), "cp1250" (Central European), "cp1251" (Cyrillic), "cp1254" (Turkish), '
+        '"gb18030" or "big5" (Chinese), "cp932" (Japanese), "cp949" (Korean), "mac_roman" or '
+        "another."
     )
 
 
