@@ -74,10 +74,12 @@ def find_categories(table: pd.DataFrame, features: list[str], declared: list[str
     for name in features:
         if name not in declared and len(strays := _strays(table[name])):
             places = listed((f"row {row} has {label(cell)!r}" for row, cell in strays.items()), 3)
+            sound = table[name][~table[name].isin(strays)].dropna()
+            like = f" like {label(sound.iloc[0])!r}" if len(sound) else ""
             raise ValueError(
-                f"Column {name!r} should hold numbers, but {places}. Correct or empty such cells, "
-                "or list them in read_table's missing=[...]; or, if the column is a category, "
-                f"fit with categorical=[{name!r}]."
+                f"Column {name!r} should hold numbers{like}, but {places}. Correct or empty such "
+                "cells, or list them in read_table's missing=[...]; or, if the column is a "
+                f"category, fit with categorical=[{name!r}]."
             )
     return [name for name in features if name in declared or is_text(table[name])]
 
