@@ -13,9 +13,9 @@ from functools import partial
 import numpy as np
 
 from lessons_lib.datasets import load_digit_pair, load_mnist
+from lessons_lib.model import Array
 from lessons_lib.solver import fit
 
-Array = np.ndarray
 Problem = tuple[Array, Array, float]
 Run = Callable[[], tuple[Array, Array]]
 
