@@ -354,9 +354,8 @@ def test_categories_that_start_with_a_digit(table, levels):
 
 def test_two_units_in_one_column_are_an_error(table):
     mixed = [f"{dose} {'kg' if k % 2 else 'lb'}" for k, dose in enumerate(table.dose)]
-    with pytest.raises(
-        ValueError, match=r"numbers like '\S+ (kg|lb)', but row \d+ has '\S+ (?!\1)"
-    ):
+    both_units = r"'dose' should hold numbers like '\S+ (kg|lb)', but row \d+ has '\S+ (?!\1)"
+    with pytest.raises(ValueError, match=both_units):
         fit_table(table.assign(dose=mixed), "y")
 
 

@@ -12,8 +12,8 @@ from lessons_lib.model import Array
 IN_CACHE = 2**16  # values that fit in a processor's cache
 NARROW = 64  # columns. Along shorter rows NumPy is slow, and BLAS's threads get in each other's way
 ONE_THREAD = 2**18  # multiplications; BLAS gives a product of this size to one thread
-LONG = 2**16  # rows; fewer are done before a second thread has paid for its start
-TURNS = 4  # blocks; a thread with fewer to do has not paid for its start either
+LONG = 2**16  # rows; with fewer, a step is over before our threads have paid for their start
+TURNS = 4  # blocks; a thread with fewer to do does not pay for its start
 THREADS = min(os.cpu_count() or 1, 4)  # more would only wait for the memory and for Python's lock
 
 
@@ -63,7 +63,10 @@ def for_each(work: Callable[[slice], object], m: int, n: int, values: int = IN_C
 
 
 def gram(A: Array) -> Array:
-    """A @ A.T, in pieces if it is small: BLAS's threads, once woken, spin for 0.1 s beside ours."""
+    """A @ A.T, in pieces if A has few rows: once woken, BLAS's threads spin beside ours.
+
+    NumPy has no way to limit those threads, and the solver may use nothing else.
+    """
     n, m = A.shape
     if n > NARROW or n * n * m <= ONE_THREAD:
         return np.dot(A, A.T)
