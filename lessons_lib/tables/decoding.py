@@ -1,5 +1,6 @@
 """From a file's bytes to its text. Words that would come out garbled are refused."""
 
+import codecs
 import re
 from pathlib import Path
 
@@ -15,9 +16,8 @@ _INSIDE_A_LATIN_WORD = re.compile(r"(?<=[A-Za-z])[^\x00-\x7f](?=[A-Za-z])")
 
 def read_text(path: Path, encoding: str | None) -> tuple[bytes, str]:
     """A file's text as UTF-8, with one kind of line end; and the encoding that it had."""
-    data = path.read_bytes()
-    if encoding or not data.isascii():
-        encoding = encoding or _find_encoding(data)
+    data = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+    if encoding := encoding or _find_encoding(data):
         try:
             data = data.decode(encoding).removeprefix("\ufeff").encode()
         except (UnicodeError, LookupError):
@@ -29,7 +29,10 @@ def read_text(path: Path, encoding: str | None) -> tuple[bytes, str]:
     return data, encoding or "utf_8"
 
 
-def _find_encoding(data: bytes) -> str:
+def _find_encoding(data: bytes) -> str | None:
+    """The encoding to convert from, or None if the bytes are UTF-8 already."""
+    if data.isascii():
+        return None
     # A table has too few words for the library to rank its answers, so all are asked for.
     found = charset_normalizer.from_bytes(
         data, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
@@ -37,7 +40,7 @@ def _find_encoding(data: bytes) -> str:
     texts = {name: str(match) for match in found for name in match.could_be_from_charset}
     for encoding in ENCODINGS:
         if encoding in texts and _reads_well(texts[encoding], encoding):
-            return encoding
+            return None if encoding == "utf_8" else encoding
     raise ValueError(
         "The file is not plain text in a known encoding. Save it as CSV UTF-8, or give encoding=: "
         '"cp1252" (Western), "cp1250" (Central European), "cp1251" (Cyrillic), "cp1254" (Turkish), '
